@@ -1,0 +1,56 @@
+import { copyFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { fascicle, scratchFolder } from '../testing/cli.ts';
+import { openRuntime } from '../testing/runtime.ts';
+import { readTwice } from './readings.ts';
+
+// Version 0.1.0 wrote or read each of these files, and gave the `.readings` of each scene. Never make them again:
+// they stand for what its users have stored. Each snapshot was taken during a push, with a load and two altered muscles.
+const stored = (name) => `tools/released/files/${name}`;
+
+const gap = (found, expected) => Math.max(...expected.map((value, i) => Math.abs(found[i] - value)));
+
+/** The skeleton is held to its numbers. The tissue's solver is free to improve, so muscles need only be in their places. */
+function expectReading({ time, characters }, expected) {
+  expect(time).toBeCloseTo(expected.time, 4);
+  expect(characters).toHaveLength(expected.characters.length);
+  for (const [i, { name, heading, altered, joints, activations, centres }] of expected.characters.entries()) {
+    const found = characters[i];
+    expect(found).toMatchObject({ name, heading: expect.closeTo(heading, 4), altered });
+    expect(gap(found.joints, joints), `${name}: joints, m`).toBeLessThan(5e-4);
+    expect(gap(found.activations, activations), `${name}: activations`).toBeLessThan(0.01);
+    for (const [muscle, centre] of Object.entries(centres)) {
+      expect(gap(found.centres[muscle] ?? [], centre), `${name}: ${muscle}, m`).toBeLessThan(0.025);
+    }
+  }
+}
+
+async function spawn(scene, options) {
+  const runtime = await openRuntime({ onWarning: expect.unreachable });
+  for (const character of await runtime.spawnAll(stored(`${scene}.json`), options)) character.drawn = true;
+  return { runtime, readings: JSON.parse(readFileSync(stored(`${scene}.readings`), 'utf8')) };
+}
+
+test.each(['simulated', 'water', 'posed', 'trained', 'tissue'])(
+  'the %s scene plays as it did, and so does its snapshot',
+  async (scene) => {
+    const { runtime, readings } = await spawn(scene);
+    expectReading(readTwice(runtime)[1], readings.spawned);
+    runtime.restore(readFileSync(stored(`${scene}.snapshot`)));
+    for (const [i, reading] of readTwice(runtime).entries()) expectReading(reading, readings.restored[i]);
+  },
+);
+
+test('a checkpoint runs as a controller', async () => {
+  const { runtime, readings } = await spawn('trained', { controller: stored('arm.safetensors.checkpoint') });
+  expectReading(readTwice(runtime)[1], readings.spawned);
+});
+
+test('training goes on from a checkpoint, with its seed and its count', () => {
+  const out = join(scratchFolder(), 'arm.safetensors');
+  for (const ending of ['', '.checkpoint']) copyFileSync(stored(`arm.safetensors${ending}`), out + ending);
+  const options = ['--out', out, '--resume', '--minutes', '0.001', '--threads', '1', '--json'];
+  const { stdout } = fascicle(['train', stored('trained.json'), ...options]);
+  expect(JSON.parse(stdout)).toMatchObject({ seed: 7, samples: 8192, best: { survived: 1 } });
+});
