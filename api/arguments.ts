@@ -1,4 +1,4 @@
-import { InputError } from '../engine/errors.ts';
+import { InputError } from '../engine/core/errors.ts';
 
 /** Refuses what would otherwise spoil a simulation some time later, where its cause could not be told. */
 export function checkNumber(place: string, value: number, least = -Number.MAX_VALUE, most = Number.MAX_VALUE): number {

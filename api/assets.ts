@@ -1,17 +1,17 @@
-import type { BuildOptions } from '../engine/anatomy/build.ts';
-import { ActivationSolver } from '../engine/control/activation-solver.ts';
-import { unpackController, wasTrainedOn } from '../engine/control/controller.ts';
-import { compileDrive, type DriveModel } from '../engine/control/drive.ts';
-import { MuscleNetwork } from '../engine/control/muscle-network.ts';
-import { Policy } from '../engine/control/policy.ts';
-import type { FollowModel } from '../engine/follow/follower.ts';
+import type { BuildOptions } from '../engine/authoring/anatomy/build.ts';
+import type { Motion } from '../engine/authoring/motion/prepare.ts';
+import type { AnatomyModel } from '../engine/core/world.ts';
 import { readSafetensors } from '../engine/formats/safetensors.ts';
-import type { Motion } from '../engine/motion/prepare.ts';
-import type { Figure } from '../engine/skeleton/figure.ts';
-import type { CharacterParts } from '../engine/spawn.ts';
-import { packTissue } from '../engine/tissue/packing/pack.ts';
-import { type TissueSettings, tissueSettings } from '../engine/tissue/settings.ts';
-import type { AnatomyModel } from '../engine/world.ts';
+import { ActivationSolver } from '../engine/simulation/control/activation-solver.ts';
+import { unpackController, wasTrainedOn } from '../engine/simulation/control/controller.ts';
+import { compileDrive, type DriveModel } from '../engine/simulation/control/drive.ts';
+import { MuscleNetwork } from '../engine/simulation/control/muscle-network.ts';
+import { Policy } from '../engine/simulation/control/policy.ts';
+import type { FollowModel } from '../engine/simulation/follow/follower.ts';
+import type { Figure } from '../engine/simulation/skeleton/figure.ts';
+import type { CharacterParts } from '../engine/simulation/spawn.ts';
+import { packTissue } from '../engine/simulation/tissue/packing/pack.ts';
+import { type TissueSettings, tissueSettings } from '../engine/simulation/tissue/settings.ts';
 import { MAX_MEGABYTES } from './limits.ts';
 import { loadBody } from './load-body.ts';
 import type { Platform } from './platform.ts';
@@ -46,7 +46,7 @@ export class Assets {
     return once(
       this.follows,
       figure,
-      async () => new (await import('../engine/follow/follower.ts')).FollowModel(figure),
+      async () => new (await import('../engine/simulation/follow/follower.ts')).FollowModel(figure),
     );
   }
 

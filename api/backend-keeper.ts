@@ -1,5 +1,5 @@
-import type { TissueBackend } from '../engine/tissue/backend.ts';
-import type { World } from '../engine/world.ts';
+import type { World } from '../engine/core/world.ts';
+import type { TissueBackend } from '../engine/simulation/tissue/backend.ts';
 import { borrowGpu, type GpuBackend } from './open-gpu.ts';
 import type { RuntimeOptions } from './options.ts';
 import type { Platform } from './platform.ts';

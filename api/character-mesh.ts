@@ -1,5 +1,5 @@
-import type { Body } from '../engine/anatomy/body.ts';
-import type { Tissue } from '../engine/tissue/tissue.ts';
+import type { Body } from '../engine/simulation/anatomy/body.ts';
+import type { Tissue } from '../engine/simulation/tissue/tissue.ts';
 
 /** All that a renderer needs to draw a character's muscles and bones. Its arrays are live: do not write to them. */
 export interface CharacterMesh {

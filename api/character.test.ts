@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PointTree } from '../engine/anatomy/point-tree.ts';
+import { PointTree } from '../engine/core/geometry/point-tree.ts';
 import { openRuntime, SKELETON_ONLY, stepFor, worldSurface } from '../tools/testing/runtime.ts';
 import { largestGap } from '../tools/testing/states.ts';
 import { type Character, Profiler, type Runtime } from './node/index.ts';

@@ -1,16 +1,16 @@
 import { type EntityId, hasComponent } from 'bitecs';
-import { InputError } from '../engine/errors.ts';
-import type { Follower } from '../engine/follow/follower.ts';
-import type { HostSkeleton } from '../engine/follow/host-skeleton.ts';
-import { POSE_STRIDE, posePoint } from '../engine/geometry/poses.ts';
-import type { JointMap } from '../engine/motion/rig/roles.ts';
-import { findBone } from '../engine/skeleton/edits.ts';
-import type { Figure } from '../engine/skeleton/figure.ts';
-import { despawnCharacter } from '../engine/spawn.ts';
-import { spawnAnatomy } from '../engine/spawn-anatomy.ts';
-import { QUALITIES, type Quality } from '../engine/tissue/quality.ts';
-import type { Tissue } from '../engine/tissue/tissue.ts';
-import type { AnatomyModel, World } from '../engine/world.ts';
+import type { HostSkeleton } from '../engine/authoring/rig/host-skeleton.ts';
+import type { JointMap } from '../engine/authoring/rig/roles.ts';
+import { InputError } from '../engine/core/errors.ts';
+import { POSE_STRIDE, posePoint } from '../engine/core/geometry/poses.ts';
+import type { AnatomyModel, World } from '../engine/core/world.ts';
+import type { Follower } from '../engine/simulation/follow/follower.ts';
+import { findBone } from '../engine/simulation/skeleton/edits.ts';
+import type { Figure } from '../engine/simulation/skeleton/figure.ts';
+import { despawnCharacter } from '../engine/simulation/spawn.ts';
+import { spawnAnatomy } from '../engine/simulation/spawn-anatomy.ts';
+import { QUALITIES, type Quality } from '../engine/simulation/tissue/quality.ts';
+import type { Tissue } from '../engine/simulation/tissue/tissue.ts';
 import { checkNumber } from './arguments.ts';
 import { type CharacterMesh, createMesh } from './character-mesh.ts';
 import { Muscle, namesOfLine } from './muscle.ts';
@@ -133,7 +133,7 @@ export class Character {
         'its skeleton is simulated',
         'Spawn the scene `follow`, or one whose `skeleton` is posed.',
       );
-    const { readHost } = await import('../engine/follow/host-skeleton.ts');
+    const { readHost } = await import('../engine/authoring/rig/host-skeleton.ts');
     if (this.alive) follower.skeleton.feed.setHost(skeleton && readHost(this.figure, skeleton, place, map));
   }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { referenceFrom } from '../engine/emg/recording.ts';
+import { referenceFrom } from '../engine/authoring/emg/recording.ts';
 import { readColumns } from '../engine/formats/columns.ts';
 import { damaged, readsOrRefuses } from '../tools/testing/damage.ts';
 import { boxFiles } from '../tools/testing/mesh-files.ts';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { Vector3 } from 'three';
 import { expect, test } from 'vitest';
-import { compare } from '../engine/emg/agreement.ts';
-import { samplePosture } from '../engine/motion/clip.ts';
+import { compare } from '../engine/authoring/emg/agreement.ts';
+import { samplePosture } from '../engine/simulation/motion/clip.ts';
 import { stepScene } from '../tools/run/step-scene.ts';
 import { scratchFolder, writeArmScene } from '../tools/testing/cli.ts';
 import { shippedClip } from '../tools/testing/clips.ts';

@@ -1,15 +1,15 @@
 // All that `fascicle` exports, apart from `createRuntime`, which node/ and browser/ each add. docs/embedding.md tells of it.
 
-export { InputError } from '../engine/errors.ts';
-export type { HostSkeleton } from '../engine/follow/host-skeleton.ts';
-export type { JointMap } from '../engine/motion/rig/roles.ts';
-export { Profiler, type Span, type Timing } from '../engine/profiler.ts';
-export type { Schedule, System } from '../engine/schedule.ts';
-export type { Figure } from '../engine/skeleton/figure.ts';
-export type { SkinModel } from '../engine/skin/model.ts';
-export type { Quality } from '../engine/tissue/quality.ts';
-export type { TissueSettings } from '../engine/tissue/settings.ts';
-export type { World } from '../engine/world.ts';
+export type { HostSkeleton } from '../engine/authoring/rig/host-skeleton.ts';
+export type { JointMap } from '../engine/authoring/rig/roles.ts';
+export { InputError } from '../engine/core/errors.ts';
+export { Profiler, type Span, type Timing } from '../engine/core/profiler.ts';
+export type { Schedule, System } from '../engine/core/schedule.ts';
+export type { World } from '../engine/core/world.ts';
+export type { Figure } from '../engine/simulation/skeleton/figure.ts';
+export type { SkinModel } from '../engine/simulation/skin/model.ts';
+export type { Quality } from '../engine/simulation/tissue/quality.ts';
+export type { TissueSettings } from '../engine/simulation/tissue/settings.ts';
 export type { Character } from './character.ts';
 export type { CharacterMesh } from './character-mesh.ts';
 export type { ClipBytes } from './load-motion.ts';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { BodySource } from '../engine/anatomy/build.ts';
-import { anatomyDescriptionSchema } from '../engine/anatomy/description.ts';
+import type { BodySource } from '../engine/authoring/anatomy/build.ts';
+import { anatomyDescriptionSchema } from '../engine/authoring/anatomy/description.ts';
+import { toMetres, UNITS, type Unit } from '../engine/authoring/meshing/checks.ts';
+import type { Surface } from '../engine/core/geometry/surface.ts';
 import { readJson } from '../engine/formats/json.ts';
 import { readSurfaces } from '../engine/formats/surfaces.ts';
-import type { Surface } from '../engine/geometry/surface.ts';
-import { toMetres, UNITS, type Unit } from '../engine/meshing/checks.ts';
 import { figureSchema } from '../scenes/schema.ts';
 import { MAX_MEGABYTES } from './limits.ts';
 import { loadFigure } from './load-figure.ts';

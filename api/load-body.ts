@@ -1,6 +1,6 @@
-import type { Body } from '../engine/anatomy/body.ts';
-import type { BuildOptions } from '../engine/anatomy/build.ts';
+import type { BuildOptions } from '../engine/authoring/anatomy/build.ts';
 import { readBody } from '../engine/formats/body-file.ts';
+import type { Body } from '../engine/simulation/anatomy/body.ts';
 import { MAX_MEGABYTES } from './limits.ts';
 import type { Platform } from './platform.ts';
 import type { SceneCharacter } from './scene.ts';

@@ -1,8 +1,8 @@
-import type { EmgReference } from '../engine/emg/envelope.ts';
-import { referenceFrom, strikesFrom } from '../engine/emg/recording.ts';
-import { findSites, type Site } from '../engine/emg/sites.ts';
-import { walkingEmg } from '../engine/emg/walking.ts';
-import { InputError } from '../engine/errors.ts';
+import type { EmgReference } from '../engine/authoring/emg/envelope.ts';
+import { referenceFrom, strikesFrom } from '../engine/authoring/emg/recording.ts';
+import { findSites, type Site } from '../engine/authoring/emg/sites.ts';
+import { walkingEmg } from '../engine/authoring/emg/walking.ts';
+import { InputError } from '../engine/core/errors.ts';
 import { readColumns } from '../engine/formats/columns.ts';
 import type { EmgDescription } from '../scenes/schema.ts';
 import { MAX_MEGABYTES } from './limits.ts';

@@ -1,5 +1,5 @@
-import { applyMends } from '../engine/skeleton/edits.ts';
-import type { Figure } from '../engine/skeleton/figure.ts';
+import { applyMends } from '../engine/simulation/skeleton/edits.ts';
+import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import type { FigureDescription } from '../scenes/schema.ts';
 import { MAX_MEGABYTES } from './limits.ts';
 import { type Platform, readText } from './platform.ts';
@@ -8,7 +8,7 @@ import { type Platform, readText } from './platform.ts';
 export async function loadFigure(platform: Platform, description: FigureDescription, from: string): Promise<Figure> {
   if (description.source === 'human') {
     const { source: _, ...options } = description;
-    return (await import('../engine/human/generate.ts')).humanFigure(options);
+    return (await import('../engine/authoring/human/generate.ts')).humanFigure(options);
   }
   const read = async (reference: string) => {
     const file = platform.resolve(reference, from);

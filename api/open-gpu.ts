@@ -1,5 +1,5 @@
-import { InputError } from '../engine/errors.ts';
-import type { TissueBackend } from '../engine/tissue/backend.ts';
+import { InputError } from '../engine/core/errors.ts';
+import type { TissueBackend } from '../engine/simulation/tissue/backend.ts';
 
 export interface GpuBackend extends TissueBackend {
   readonly device: GPUDevice;
@@ -7,7 +7,7 @@ export interface GpuBackend extends TissueBackend {
 
 /** A back end on a device that stays its owner's. */
 export async function borrowGpu(device: GPUDevice): Promise<GpuBackend> {
-  const { createGpuBackend } = await import('../engine/tissue/gpu/backend.ts');
+  const { createGpuBackend } = await import('../engine/simulation/tissue/gpu/backend.ts');
   return { ...createGpuBackend(device), device };
 }
 

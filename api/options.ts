@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { type JointMap, ROLES, UP_AXES, type UpAxis } from '../engine/authoring/rig/roles.ts';
+import type { Profiler } from '../engine/core/profiler.ts';
 import { checkValue } from '../engine/formats/json.ts';
-import { type JointMap, ROLES, UP_AXES, type UpAxis } from '../engine/motion/rig/roles.ts';
-import type { Profiler } from '../engine/profiler.ts';
-import { BACKEND_CHOICES, type BackendChoice } from '../engine/tissue/backend.ts';
-import { QUALITIES, type Quality } from '../engine/tissue/quality.ts';
-import { type TissueSettings, tissueSettingsSchema } from '../engine/tissue/settings.ts';
+import { BACKEND_CHOICES, type BackendChoice } from '../engine/simulation/tissue/backend.ts';
+import { QUALITIES, type Quality } from '../engine/simulation/tissue/quality.ts';
+import { type TissueSettings, tissueSettingsSchema } from '../engine/simulation/tissue/settings.ts';
 import { MAX_SECONDS, MAX_THREADS } from '../scenes/schema.ts';
 import type { Character } from './character.ts';
 import type { ClipBytes } from './load-motion.ts';

@@ -1,10 +1,10 @@
-import type { Body } from '../engine/anatomy/body.ts';
-import type { BuildOptions } from '../engine/anatomy/build.ts';
-import { InputError } from '../engine/errors.ts';
+import type { BuildOptions } from '../engine/authoring/anatomy/build.ts';
+import type { HumanOptions } from '../engine/authoring/human/options.ts';
+import { InputError } from '../engine/core/errors.ts';
 import { decodeText } from '../engine/formats/text.ts';
-import type { HumanOptions } from '../engine/human/options.ts';
-import type { Figure } from '../engine/skeleton/figure.ts';
-import type { BackendChoice, TissueBackend } from '../engine/tissue/backend.ts';
+import type { Body } from '../engine/simulation/anatomy/body.ts';
+import type { Figure } from '../engine/simulation/skeleton/figure.ts';
+import type { BackendChoice, TissueBackend } from '../engine/simulation/tissue/backend.ts';
 
 /** What the runtime needs of the machine that it runs on. Its failures that a user can mend are `InputError`s. */
 export interface Platform {

@@ -1,15 +1,22 @@
 import { query } from 'bitecs';
-import { Clock } from '../engine/clock.ts';
+import { placeMotion } from '../engine/authoring/motion/prepare.ts';
+import { Clock } from '../engine/core/clock.ts';
+import type { Profiler } from '../engine/core/profiler.ts';
+import {
+  type Place,
+  runSchedule,
+  type Schedule,
+  type System,
+  withoutSystem,
+  withSystem,
+} from '../engine/core/schedule.ts';
+import { TICKS_PER_SECOND, wholeActions } from '../engine/core/time.ts';
+import { type AnatomyModel, createWorld, type World } from '../engine/core/world.ts';
 import { hashBytes, readSnapshot, writeSnapshot } from '../engine/formats/snapshot-file.ts';
-import { placeMotion } from '../engine/motion/prepare.ts';
-import type { Profiler } from '../engine/profiler.ts';
-import { type Place, runSchedule, type Schedule, type System, withoutSystem, withSystem } from '../engine/schedule.ts';
-import { loadWorld, saveWorld } from '../engine/snapshot.ts';
-import { spawnCharacter } from '../engine/spawn.ts';
-import { replaceAnatomy, spawnAnatomy } from '../engine/spawn-anatomy.ts';
-import { TICKS_PER_SECOND, wholeActions } from '../engine/time.ts';
-import type { Quality } from '../engine/tissue/quality.ts';
-import { type AnatomyModel, createWorld, type World } from '../engine/world.ts';
+import { loadWorld, saveWorld } from '../engine/simulation/snapshot.ts';
+import { spawnCharacter } from '../engine/simulation/spawn.ts';
+import { replaceAnatomy, spawnAnatomy } from '../engine/simulation/spawn-anatomy.ts';
+import type { Quality } from '../engine/simulation/tissue/quality.ts';
 import { FRAME_SCHEDULE, SCHEDULE } from '../systems/schedule.ts';
 import { checkNumber } from './arguments.ts';
 import { Assets } from './assets.ts';

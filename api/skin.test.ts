@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { validateBytes } from 'gltf-validator';
 import { AnimationMixer, LoopOnce } from 'three/webgpu';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { distancesOutside } from '../engine/skin/outside.ts';
+import { distancesOutside } from '../engine/authoring/skin/outside.ts';
 import { skinMeshes } from '../tools/picture/skin.ts';
 import { fascicle, scratchFolder, writeArmScene } from '../tools/testing/cli.ts';
 import { skipWithout } from '../tools/testing/needs.ts';

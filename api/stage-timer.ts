@@ -1,5 +1,5 @@
-import type { Profiler } from '../engine/profiler.ts';
-import { KERNELS, type TissueBackend } from '../engine/tissue/backend.ts';
+import type { Profiler } from '../engine/core/profiler.ts';
+import { KERNELS, type TissueBackend } from '../engine/simulation/tissue/backend.ts';
 import { KERNEL_SYSTEMS } from '../systems/schedule.ts';
 
 /** Takes the solver's kernel times to a profiler, without ever making a frame wait for a GPU. */

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { CHANNEL_NAMES } from '../engine/emg/channels.ts';
-import { humanOptionsSchema } from '../engine/human/options.ts';
-import { ROLES, UP_AXES } from '../engine/motion/rig/roles.ts';
-import { loadSchema, mendSchema } from '../engine/skeleton/edits.ts';
-import { BACKEND_CHOICES } from '../engine/tissue/backend.ts';
-import { QUALITIES } from '../engine/tissue/quality.ts';
-import { tissueSettingsSchema } from '../engine/tissue/settings.ts';
+import { CHANNEL_NAMES } from '../engine/authoring/emg/channels.ts';
+import { humanOptionsSchema } from '../engine/authoring/human/options.ts';
+import { ROLES, UP_AXES } from '../engine/authoring/rig/roles.ts';
+import { loadSchema, mendSchema } from '../engine/simulation/skeleton/edits.ts';
+import { BACKEND_CHOICES } from '../engine/simulation/tissue/backend.ts';
+import { QUALITIES } from '../engine/simulation/tissue/quality.ts';
+import { tissueSettingsSchema } from '../engine/simulation/tissue/settings.ts';
 
 // docs/scenes.md describes each key.
 

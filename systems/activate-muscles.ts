@@ -1,6 +1,6 @@
 import { NO_OVERRIDE } from '../components/tendon.ts';
-import { standingQuery } from '../engine/queries.ts';
-import type { System } from '../engine/schedule.ts';
+import { standingQuery } from '../engine/core/queries.ts';
+import type { System } from '../engine/core/schedule.ts';
 
 const muscled = standingQuery('Character', 'Playback', 'Musculoskeleton');
 

@@ -1,8 +1,8 @@
 import { hasComponent } from 'bitecs';
-import { mixPostures } from '../engine/motion/clip.ts';
-import { standingQuery } from '../engine/queries.ts';
-import type { System } from '../engine/schedule.ts';
-import { poseFigure } from '../engine/skeleton/kinematics.ts';
+import { standingQuery } from '../engine/core/queries.ts';
+import type { System } from '../engine/core/schedule.ts';
+import { mixPostures } from '../engine/simulation/motion/clip.ts';
+import { poseFigure } from '../engine/simulation/skeleton/kinematics.ts';
 
 const displayed = standingQuery('Display', 'Musculoskeleton');
 

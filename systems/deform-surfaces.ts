@@ -1,5 +1,5 @@
-import { standingQuery } from '../engine/queries.ts';
-import type { System } from '../engine/schedule.ts';
+import { standingQuery } from '../engine/core/queries.ts';
+import type { System } from '../engine/core/schedule.ts';
 
 const displayed = standingQuery('Anatomy', 'Display');
 

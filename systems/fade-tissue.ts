@@ -1,6 +1,6 @@
-import { standingQuery } from '../engine/queries.ts';
-import type { System } from '../engine/schedule.ts';
-import { replaceAnatomy } from '../engine/spawn-anatomy.ts';
+import { standingQuery } from '../engine/core/queries.ts';
+import type { System } from '../engine/core/schedule.ts';
+import { replaceAnatomy } from '../engine/simulation/spawn-anatomy.ts';
 
 const characters = standingQuery('Character');
 const fleshed = standingQuery('Anatomy');

@@ -1,7 +1,7 @@
 import { hasComponent } from 'bitecs';
-import { standingQuery } from '../engine/queries.ts';
-import type { System } from '../engine/schedule.ts';
-import { TICK_SECONDS } from '../engine/time.ts';
+import { standingQuery } from '../engine/core/queries.ts';
+import type { System } from '../engine/core/schedule.ts';
+import { TICK_SECONDS } from '../engine/core/time.ts';
 
 const following = standingQuery('Following', 'Playback');
 

@@ -1,7 +1,7 @@
-import { clipPhase } from '../engine/motion/clip.ts';
-import { standingQuery } from '../engine/queries.ts';
-import type { System } from '../engine/schedule.ts';
-import { TICK_SECONDS, TICKS_PER_ACTION } from '../engine/time.ts';
+import { standingQuery } from '../engine/core/queries.ts';
+import type { System } from '../engine/core/schedule.ts';
+import { TICK_SECONDS, TICKS_PER_ACTION } from '../engine/core/time.ts';
+import { clipPhase } from '../engine/simulation/motion/clip.ts';
 
 const controlled = standingQuery('Controller', 'Playback', 'Musculoskeleton');
 

@@ -1,6 +1,6 @@
-import { standingQuery } from '../engine/queries.ts';
-import type { System } from '../engine/schedule.ts';
-import { SKELETON_STEP, TICK_SECONDS } from '../engine/time.ts';
+import { standingQuery } from '../engine/core/queries.ts';
+import type { System } from '../engine/core/schedule.ts';
+import { SKELETON_STEP, TICK_SECONDS } from '../engine/core/time.ts';
 
 const playing = standingQuery('Playback');
 

@@ -1,6 +1,6 @@
-import type { Schedule, System } from '../engine/schedule.ts';
-import { SKELETON_STEPS_PER_TICK } from '../engine/time.ts';
-import type { Kernel } from '../engine/tissue/backend.ts';
+import type { Schedule, System } from '../engine/core/schedule.ts';
+import { SKELETON_STEPS_PER_TICK } from '../engine/core/time.ts';
+import type { Kernel } from '../engine/simulation/tissue/backend.ts';
 import { activateMuscles } from './activate-muscles.ts';
 import { blendPoses } from './blend-poses.ts';
 import { deformSkins } from './deform-skins.ts';

@@ -1,6 +1,6 @@
-import { standingQuery } from '../engine/queries.ts';
-import type { System } from '../engine/schedule.ts';
-import { restartCharacter } from '../engine/spawn.ts';
+import { standingQuery } from '../engine/core/queries.ts';
+import type { System } from '../engine/core/schedule.ts';
+import { restartCharacter } from '../engine/simulation/spawn.ts';
 
 const muscled = standingQuery('Character', 'Musculoskeleton');
 

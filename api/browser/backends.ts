@@ -1,5 +1,5 @@
-import type { BackendChoice, TissueBackend } from '../../engine/tissue/backend.ts';
-import type { StartWorker } from '../../engine/tissue/cpu/backend.ts';
+import type { BackendChoice, TissueBackend } from '../../engine/simulation/tissue/backend.ts';
+import type { StartWorker } from '../../engine/simulation/tissue/cpu/backend.ts';
 import { openGpu } from '../open-gpu.ts';
 import { MAX_USEFUL_THREADS } from '../platform.ts';
 import { startWorker, workerFailure } from './embedded.ts';
@@ -7,7 +7,7 @@ import { startWorker, workerFailure } from './embedded.ts';
 /** `auto` opens no device here, since the page's renderer could not draw from one that is not its own. */
 export async function openBackend(choice: BackendChoice, threads?: number): Promise<TissueBackend> {
   if (choice === 'gpu') return openGpu(await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' }));
-  const { createCpuBackend } = await import('../../engine/tissue/cpu/backend.ts');
+  const { createCpuBackend } = await import('../../engine/simulation/tissue/cpu/backend.ts');
   // Only an isolated page may share memory with a worker.
   if (!globalThis.crossOriginIsolated) return createCpuBackend();
   threads ??= Math.min(navigator.hardwareConcurrency, MAX_USEFUL_THREADS);

@@ -1,7 +1,7 @@
-import type { Body } from '../../engine/anatomy/body.ts';
-import type { BuildOptions } from '../../engine/anatomy/build.ts';
-import { InputError } from '../../engine/errors.ts';
+import type { BuildOptions } from '../../engine/authoring/anatomy/build.ts';
+import { InputError } from '../../engine/core/errors.ts';
 import { readBody } from '../../engine/formats/body-file.ts';
+import type { Body } from '../../engine/simulation/anatomy/body.ts';
 import { BUILDER_STAMP } from '../node/generated/builder-stamp.ts';
 import type { BodyRecipe } from '../platform.ts';
 import type { BodyNews, BodyOrder } from './body-worker.ts';

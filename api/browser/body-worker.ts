@@ -1,8 +1,8 @@
-import { buildBody } from '../../engine/anatomy/build.ts';
+import { buildBody } from '../../engine/authoring/anatomy/build.ts';
+import { humanAnatomy, humanFigure } from '../../engine/authoring/human/generate.ts';
+import type { HumanOptions } from '../../engine/authoring/human/options.ts';
 import { writeBody } from '../../engine/formats/body-file.ts';
-import { humanAnatomy, humanFigure } from '../../engine/human/generate.ts';
-import type { HumanOptions } from '../../engine/human/options.ts';
-import type { Quality } from '../../engine/tissue/quality.ts';
+import type { Quality } from '../../engine/simulation/tissue/quality.ts';
 
 export interface BodyOrder {
   readonly human: HumanOptions;

@@ -1,4 +1,4 @@
-import { InputError } from '../../engine/errors.ts';
+import { InputError } from '../../engine/core/errors.ts';
 import { checkSize, type Platform, SHIPPED, sceneReference } from '../platform.ts';
 import { openBackend } from './backends.ts';
 import { buildBody } from './bodies.ts';

@@ -1,4 +1,4 @@
-import { CrewMember, type CrewPass } from '../../engine/tissue/cpu/crew.ts';
+import { CrewMember, type CrewPass } from '../../engine/simulation/tissue/cpu/crew.ts';
 
 self.onmessage = ({ data }: MessageEvent<CrewPass>) => {
   CrewMember.join(data)

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import type { BackendChoice, TissueBackend } from '../../engine/tissue/backend.ts';
-import type { StartWorker } from '../../engine/tissue/cpu/backend.ts';
+import type { BackendChoice, TissueBackend } from '../../engine/simulation/tissue/backend.ts';
+import type { StartWorker } from '../../engine/simulation/tissue/cpu/backend.ts';
 import { openGpu } from '../open-gpu.ts';
 import { MAX_USEFUL_THREADS } from '../platform.ts';
 import { requestAdapter } from './dawn.ts';
@@ -11,7 +11,7 @@ import { packagePath } from './package-path.ts';
 
 export async function openBackend(choice: BackendChoice, threads?: number): Promise<TissueBackend> {
   if (choice === 'gpu' || (choice === 'auto' && (await hasHardwareAdapter()))) return openGpu(await requestAdapter());
-  const { createCpuBackend } = await import('../../engine/tissue/cpu/backend.ts');
+  const { createCpuBackend } = await import('../../engine/simulation/tissue/cpu/backend.ts');
   return createCpuBackend({ threads: threads ?? Math.min(availableParallelism(), MAX_USEFUL_THREADS), startWorker });
 }
 

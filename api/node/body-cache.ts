@@ -3,9 +3,9 @@ import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import type { Body } from '../../engine/anatomy/body.ts';
-import type { BodySource, BuildOptions } from '../../engine/anatomy/build.ts';
+import type { BodySource, BuildOptions } from '../../engine/authoring/anatomy/build.ts';
 import { readBody, writeBody } from '../../engine/formats/body-file.ts';
+import type { Body } from '../../engine/simulation/anatomy/body.ts';
 import { BUILDER_STAMP } from './generated/builder-stamp.ts';
 
 /** A source that this package generates, and need not generate again once its body is cached. */
@@ -29,7 +29,7 @@ export async function cachedBody(source: BodySource | GeneratedSource, options: 
   const stored = entry.subarray(CHECKSUM_BYTES);
   if (checksum(stored).equals(entry.subarray(0, CHECKSUM_BYTES))) return readBody(stored, path);
 
-  const { buildBody } = await import('../../engine/anatomy/build.ts');
+  const { buildBody } = await import('../../engine/authoring/anatomy/build.ts');
   const body = await buildBody({ ...('generate' in source ? await source.generate() : source), ...options });
   await store(folder, path, writeBody(body)).catch(({ code }: NodeJS.ErrnoException) => {
     options.onWarning?.(

@@ -2,9 +2,9 @@ import { existsSync, readdirSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Body } from '../../engine/anatomy/body.ts';
-import type { BuildOptions } from '../../engine/anatomy/build.ts';
-import { InputError } from '../../engine/errors.ts';
+import type { BuildOptions } from '../../engine/authoring/anatomy/build.ts';
+import { InputError } from '../../engine/core/errors.ts';
+import type { Body } from '../../engine/simulation/anatomy/body.ts';
 import { type BodyRecipe, checkSize, type Platform, SHIPPED, sceneReference } from '../platform.ts';
 import { openBackend } from './backends.ts';
 import { cachedBody } from './body-cache.ts';
@@ -57,7 +57,7 @@ async function buildBody(recipe: BodyRecipe, options: BuildOptions): Promise<Bod
     const { loadAnatomy } = await import('../load-anatomy.ts');
     return cachedBody({ ...(await loadAnatomy(nodePlatform, recipe.file)), figure: recipe.figure }, options);
   }
-  const { humanAnatomy, humanFigure } = await import('../../engine/human/generate.ts');
+  const { humanAnatomy, humanFigure } = await import('../../engine/authoring/human/generate.ts');
   const generate = () => ({ ...humanAnatomy(recipe.human), figure: humanFigure(recipe.human) });
   return cachedBody({ settings: recipe.human, generate }, options);
 }

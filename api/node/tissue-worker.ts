@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { CrewMember } from '../../engine/tissue/cpu/crew.ts';
+import { CrewMember } from '../../engine/simulation/tissue/cpu/crew.ts';
 
 const member = await CrewMember.join(workerData);
 parentPort?.postMessage('ready');

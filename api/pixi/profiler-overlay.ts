@@ -1,5 +1,5 @@
 import { Container, type DestroyOptions, Graphics } from 'pixi.js';
-import { Profiler } from '../../engine/profiler.ts';
+import { Profiler } from '../../engine/core/profiler.ts';
 import type { Character } from '../character.ts';
 import type { Runtime } from '../runtime.ts';
 import { ActivationPlot, PLOT_HEIGHT } from './activation-plot.ts';

@@ -1,6 +1,6 @@
 import { Container, Graphics, type Text } from 'pixi.js';
-import type { Profiler, Timing } from '../../engine/profiler.ts';
-import { TICK_SECONDS } from '../../engine/time.ts';
+import type { Profiler, Timing } from '../../engine/core/profiler.ts';
+import { TICK_SECONDS } from '../../engine/core/time.ts';
 import { COLOURS, createCaption, LINE_HEIGHT, WIDTH } from './style.ts';
 
 const BARS = { left: 112, width: WIDTH - 112 - 44, height: 6 };

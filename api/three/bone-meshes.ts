@@ -8,8 +8,8 @@ import {
   Quaternion,
   SRGBColorSpace,
 } from 'three/webgpu';
-import { POSE_STRIDE } from '../../engine/geometry/poses.ts';
-import type { FigureBone } from '../../engine/skeleton/figure.ts';
+import { POSE_STRIDE } from '../../engine/core/geometry/poses.ts';
+import type { FigureBone } from '../../engine/simulation/skeleton/figure.ts';
 import type { Character } from '../character.ts';
 import type { CharacterMesh } from '../character-mesh.ts';
 import { BONE_COLOUR } from '../palette.ts';

@@ -1,6 +1,6 @@
 import { type DataTexture, type InstancedMesh, Matrix4, Mesh, type Object3D, Vector3 } from 'three/webgpu';
 import { expect, test } from 'vitest';
-import { posePoint } from '../../engine/geometry/poses.ts';
+import { posePoint } from '../../engine/core/geometry/poses.ts';
 import { openRuntime, SKELETON_ONLY, stepFor, worldSurface } from '../../tools/testing/runtime.ts';
 import { muscleColour, strainColour } from '../palette.ts';
 import { CharacterView } from './index.ts';

@@ -7,8 +7,8 @@ import {
   SRGBColorSpace,
   Vector3,
 } from 'three/webgpu';
-import { posePoint } from '../../engine/geometry/poses.ts';
-import type { Waypoint } from '../../engine/skeleton/figure.ts';
+import { posePoint } from '../../engine/core/geometry/poses.ts';
+import type { Waypoint } from '../../engine/simulation/skeleton/figure.ts';
 import type { Character } from '../character.ts';
 import { muscleColour } from '../palette.ts';
 

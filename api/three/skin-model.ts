@@ -11,7 +11,7 @@ import {
   SkinnedMesh,
   SRGBColorSpace,
 } from 'three/webgpu';
-import type { SkinModel } from '../../engine/skin/model.ts';
+import type { SkinModel } from '../../engine/simulation/skin/model.ts';
 import { SKIN_COLOUR, SKIN_ROUGHNESS } from '../palette.ts';
 
 /** The three.js objects that a `SkinModel` stands for, in its order. */

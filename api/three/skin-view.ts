@@ -7,7 +7,7 @@ import {
   type Object3D,
   type SkinnedMesh,
 } from 'three/webgpu';
-import { NodePoser } from '../../engine/skin/node-poser.ts';
+import { NodePoser } from '../../engine/simulation/skin/node-poser.ts';
 import type { Character } from '../character.ts';
 import type { Skin, SkinOptions } from '../skin.ts';
 import { createObjects, findObjects, type Objects, readModel } from './skin-model.ts';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { toyArm } from '../../tools/testing/toy-arm.ts';
-import type { Body } from '../anatomy/body.ts';
-import { buildBody } from '../anatomy/build.ts';
-import { InputError } from '../errors.ts';
+import { buildBody } from '../authoring/anatomy/build.ts';
+import { InputError } from '../core/errors.ts';
+import type { Body } from '../simulation/anatomy/body.ts';
 import { readBody, writeBody } from './body-file.ts';
 import { readSafetensors, writeSafetensors } from './safetensors.ts';
 

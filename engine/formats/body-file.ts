@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Body } from '../anatomy/body.ts';
-import { findFault } from '../anatomy/check.ts';
-import { InputError } from '../errors.ts';
-import { QUALITIES } from '../tissue/quality.ts';
+import { findFault } from '../authoring/anatomy/check.ts';
+import { InputError } from '../core/errors.ts';
+import type { Body } from '../simulation/anatomy/body.ts';
+import { QUALITIES } from '../simulation/tissue/quality.ts';
 import { readSafetensors, writeSafetensors } from './safetensors.ts';
 
 // A safetensors file with one tensor for each type of number. Its metadata holds the body as JSON, in which every

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../errors.ts';
+import { InputError } from '../core/errors.ts';
 import { readBvh, writeBvh } from './bvh.ts';
 
 const TEXT = `HIERARCHY

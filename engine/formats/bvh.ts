@@ -1,5 +1,5 @@
-import { InputError } from '../errors.ts';
-import type { Vec3 } from '../geometry/vectors.ts';
+import { InputError } from '../core/errors.ts';
+import type { Vec3 } from '../core/geometry/vectors.ts';
 
 /** A BVH file as it is written: lengths in its own unit, angles in degrees. */
 export interface Bvh {

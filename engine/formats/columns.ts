@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { InputError } from '../errors.ts';
+import { InputError } from '../core/errors.ts';
 
 export interface Column {
   readonly name: string;

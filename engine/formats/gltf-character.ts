@@ -1,8 +1,8 @@
 import type { Document, Node, Primitive } from '@gltf-transform/core';
 import { mat4d } from 'wgpu-matrix';
-import { InputError } from '../errors.ts';
-import { MAX_MODEL_VERTICES } from '../skin/check-model.ts';
-import type { SkinModel, SkinModelMesh } from '../skin/model.ts';
+import { MAX_MODEL_VERTICES } from '../authoring/skin/check-model.ts';
+import { InputError } from '../core/errors.ts';
+import type { SkinModel, SkinModelMesh } from '../simulation/skin/model.ts';
 import { columns, facePrimitives, listTriangles, sceneNodes } from './gltf-surfaces.ts';
 import { checkIndices } from './mesh-parts.ts';
 

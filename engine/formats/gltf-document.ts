@@ -1,6 +1,6 @@
 import { BufferUtils, type Document, GLB_BUFFER, type GLTF, Logger, WebIO } from '@gltf-transform/core';
 import { z } from 'zod';
-import { InputError } from '../errors.ts';
+import { InputError } from '../core/errors.ts';
 import type { ReadSibling } from './mesh-parts.ts';
 import { EXPORT_AGAIN } from './scanner.ts';
 

@@ -1,8 +1,8 @@
 import type { Accessor, Document, Node, Primitive } from '@gltf-transform/core';
 import { mat4d } from 'wgpu-matrix';
-import { InputError } from '../errors.ts';
-import type { Surface } from '../geometry/surface.ts';
-import { dropUnusedVertices, joinSurfaces } from '../meshing/surface-edits.ts';
+import { InputError } from '../core/errors.ts';
+import type { Surface } from '../core/geometry/surface.ts';
+import { dropUnusedVertices, joinSurfaces } from '../core/geometry/surface-edits.ts';
 import { MOST_GLTF_NUMBERS, readGltfGeometry } from './gltf-document.ts';
 import { checkIndices, checkPositions, type ReadSibling, readPaint, stemOf } from './mesh-parts.ts';
 import { EXPORT_AGAIN } from './scanner.ts';

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { toDotPath } from 'zod/v4/core';
-import { InputError } from '../errors.ts';
+import { InputError } from '../core/errors.ts';
 
 /** Parses a JSON file and checks it, naming the first thing wrong. */
 export function readJson<T>(text: string, file: string, schema: z.ZodType<T>): T {

@@ -3,10 +3,10 @@ import { expect, test } from 'vitest';
 import { nodePlatform } from '../../api/node/platform.ts';
 import { loadScene } from '../../api/scene.ts';
 import { dataFile } from '../../tools/testing/needs.ts';
-import { InputError } from '../errors.ts';
-import { restPoses } from '../geometry/poses.ts';
-import { Lines } from '../lines/lines.ts';
-import type { Figure } from '../skeleton/figure.ts';
+import { InputError } from '../core/errors.ts';
+import { restPoses } from '../core/geometry/poses.ts';
+import { Lines } from '../simulation/lines/lines.ts';
+import type { Figure } from '../simulation/skeleton/figure.ts';
 import { readMassFigure } from './mass.ts';
 
 const QUARTER_TURN = '0 -1 0  1 0 0  0 0 1';

@@ -1,8 +1,8 @@
 import { ShapeUtils, Vector2 } from 'three';
-import { InputError } from '../errors.ts';
-import type { TetMesh } from '../geometry/lattice.ts';
-import type { Surface } from '../geometry/surface.ts';
-import { tetVolume } from '../meshing/tets.ts';
+import { InputError } from '../core/errors.ts';
+import type { TetMesh } from '../core/geometry/lattice.ts';
+import type { Surface } from '../core/geometry/surface.ts';
+import { tetVolume } from '../core/geometry/tets.ts';
 import { EXPORT_AGAIN } from './scanner.ts';
 
 // What the mesh readers share: each parses its own syntax, and hands the numbers here to be checked.

@@ -1,5 +1,5 @@
-import type { Surface } from '../geometry/surface.ts';
-import { dropUnusedVertices } from '../meshing/surface-edits.ts';
+import type { Surface } from '../core/geometry/surface.ts';
+import { dropUnusedVertices } from '../core/geometry/surface-edits.ts';
 import { checkPositions, stemOf, triangulate } from './mesh-parts.ts';
 import { Scanner } from './scanner.ts';
 

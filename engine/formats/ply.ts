@@ -1,6 +1,6 @@
-import { InputError } from '../errors.ts';
-import type { Surface } from '../geometry/surface.ts';
-import { dropUnusedVertices } from '../meshing/surface-edits.ts';
+import { InputError } from '../core/errors.ts';
+import type { Surface } from '../core/geometry/surface.ts';
+import { dropUnusedVertices } from '../core/geometry/surface-edits.ts';
 import { checkPositions, readPaint, stemOf, triangulate } from './mesh-parts.ts';
 import { EXPORT_AGAIN, type NumberType, Scanner } from './scanner.ts';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError } from '../errors.ts';
+import { InputError } from '../core/errors.ts';
 
 // The safetensors container: the header's length in 8 bytes, a JSON header, then the numbers.
 

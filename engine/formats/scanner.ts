@@ -1,4 +1,4 @@
-import { InputError } from '../errors.ts';
+import { InputError } from '../core/errors.ts';
 
 /** Each with its size in bytes and the way to read it. */
 const NUMBER_TYPES = {

@@ -1,4 +1,4 @@
-import { InputError } from '../errors.ts';
+import { InputError } from '../core/errors.ts';
 import { readSafetensors, writeSafetensors } from './safetensors.ts';
 
 // A safetensors file of byte strings, then a checksum of it.

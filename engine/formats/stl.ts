@@ -1,6 +1,6 @@
 import { STLLoader } from 'three/examples/jsm/loaders/STLLoader.js';
-import { InputError } from '../errors.ts';
-import type { Surface } from '../geometry/surface.ts';
+import { InputError } from '../core/errors.ts';
+import type { Surface } from '../core/geometry/surface.ts';
 import { checkPositions, stemOf } from './mesh-parts.ts';
 import { EXPORT_AGAIN, Scanner } from './scanner.ts';
 

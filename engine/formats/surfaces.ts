@@ -1,7 +1,7 @@
-import { InputError } from '../errors.ts';
-import type { Surface } from '../geometry/surface.ts';
-import { boundaryTriangles, dropUnusedVertices } from '../meshing/surface-edits.ts';
-import { windAlike } from '../meshing/winding.ts';
+import { InputError } from '../core/errors.ts';
+import type { Surface } from '../core/geometry/surface.ts';
+import { boundaryTriangles, dropUnusedVertices } from '../core/geometry/surface-edits.ts';
+import { windAlike } from '../core/geometry/winding.ts';
 import { readGltfSurfaces } from './gltf-surfaces.ts';
 import { extensionOf, type ReadSibling, stemOf } from './mesh-parts.ts';
 import { readObj } from './obj.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../errors.ts';
+import { InputError } from '../core/errors.ts';
 import { readGmsh } from './gmsh.ts';
 import { extensionOf, type ReadSibling, stemOf, type TetFile } from './mesh-parts.ts';
 import { readTetGen } from './tetgen.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../errors.ts';
+import { InputError } from '../core/errors.ts';
 
 export function decodeText(bytes: Uint8Array, file: string): string {
   const text = new TextDecoder().decode(bytes);

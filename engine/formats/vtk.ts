@@ -1,4 +1,4 @@
-import type { TetMesh } from '../geometry/lattice.ts';
+import type { TetMesh } from '../core/geometry/lattice.ts';
 import { ONLY_TETS, readPaint, type TetFile, tetFile } from './mesh-parts.ts';
 import { type NumberType, Scanner } from './scanner.ts';
 

@@ -1,9 +1,9 @@
 import type { mat4, vec3, vec4 } from '@gltf-transform/core';
 import { type Accessor, type Document, type GLTF, MathUtils, type Mesh, type Node } from '@gltf-transform/core';
 import { quatn } from 'wgpu-matrix';
+import { TICK_SECONDS } from '../../engine/core/time.ts';
 import type { GltfCharacter } from '../../engine/formats/gltf-character.ts';
-import { NodePoser } from '../../engine/skin/node-poser.ts';
-import { TICK_SECONDS } from '../../engine/time.ts';
+import { NodePoser } from '../../engine/simulation/skin/node-poser.ts';
 import { addAccessor } from './documents.ts';
 import type { Morphs } from './morphs.ts';
 import type { Recording } from './recording.ts';

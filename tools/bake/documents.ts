@@ -1,8 +1,8 @@
 import { type Accessor, ColorUtils, Document, Logger, type Node, NodeIO, type TypedArray } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { SKIN_COLOUR, SKIN_ROUGHNESS } from '../../api/palette.ts';
-import { InputError } from '../../engine/errors.ts';
-import type { SkinModel } from '../../engine/skin/model.ts';
+import { InputError } from '../../engine/core/errors.ts';
+import type { SkinModel } from '../../engine/simulation/skin/model.ts';
 import { warn } from '../cli/terminal.ts';
 
 /** It warns of each extension that it does not know, and so leaves out. */

@@ -1,4 +1,4 @@
-import { add, applyEach, skinningOf } from '../../engine/skin/skinning.ts';
+import { add, applyEach, skinningOf } from '../../engine/simulation/skin/skinning.ts';
 import { dot, principalComponents } from './components.ts';
 import type { Recording } from './recording.ts';
 

@@ -1,7 +1,7 @@
 import { mat4d } from 'wgpu-matrix';
 import type { Skin } from '../../api/skin.ts';
-import { InputError } from '../../engine/errors.ts';
-import { TICK_SECONDS } from '../../engine/time.ts';
+import { InputError } from '../../engine/core/errors.ts';
+import { TICK_SECONDS } from '../../engine/core/time.ts';
 
 /** The targets are found from at most this many frames, evenly spread. All frames are then weighed against them. */
 const MOST_EXAMPLES = 240;

@@ -1,8 +1,8 @@
 import { openBackend } from '../../api/node/backends.ts';
 import { packagePath } from '../../api/node/package-path.ts';
-import type { BackendChoice, TissueBackend } from '../../engine/tissue/backend.ts';
-import type { Quality } from '../../engine/tissue/quality.ts';
-import { type TissueSettings, tissueSettings } from '../../engine/tissue/settings.ts';
+import type { BackendChoice, TissueBackend } from '../../engine/simulation/tissue/backend.ts';
+import type { Quality } from '../../engine/simulation/tissue/quality.ts';
+import { type TissueSettings, tissueSettings } from '../../engine/simulation/tissue/settings.ts';
 import { type Progress, withProgress } from '../cli/terminal.ts';
 import type { Plot } from '../picture/plot.ts';
 import { hardwareOf } from '../run/report.ts';

@@ -1,9 +1,9 @@
 import { vec3d } from 'wgpu-matrix';
-import { restPoses } from '../../engine/geometry/poses.ts';
-import { TICK_SECONDS } from '../../engine/time.ts';
-import { packTissue } from '../../engine/tissue/packing/pack.ts';
-import type { TissueSettings } from '../../engine/tissue/settings.ts';
-import { Tissue } from '../../engine/tissue/tissue.ts';
+import { restPoses } from '../../engine/core/geometry/poses.ts';
+import { TICK_SECONDS } from '../../engine/core/time.ts';
+import { packTissue } from '../../engine/simulation/tissue/packing/pack.ts';
+import type { TissueSettings } from '../../engine/simulation/tissue/settings.ts';
+import { Tissue } from '../../engine/simulation/tissue/tissue.ts';
 import type { Rig } from './bench.ts';
 import { type BarShape, barMuscle, specimenModel, tipOffset } from './specimens.ts';
 

@@ -1,8 +1,8 @@
 import { vec3d } from 'wgpu-matrix';
-import { InputError } from '../../engine/errors.ts';
-import { type Poses, unposePoint } from '../../engine/geometry/poses.ts';
-import type { Triangles } from '../../engine/meshing/triangles.ts';
-import { surfaceOf } from '../../engine/tissue/measure.ts';
+import { InputError } from '../../engine/core/errors.ts';
+import { type Poses, unposePoint } from '../../engine/core/geometry/poses.ts';
+import type { Triangles } from '../../engine/core/geometry/triangles.ts';
+import { surfaceOf } from '../../engine/simulation/tissue/measure.ts';
 import type { Rig } from './bench.ts';
 import { clipTake, held, play, type Subject, startTissue } from './takes.ts';
 

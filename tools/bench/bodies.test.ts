@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { tissueSettings } from '../../engine/tissue/settings.ts';
+import { tissueSettings } from '../../engine/simulation/tissue/settings.ts';
 import { sharedBackends } from '../testing/backends.ts';
 import { dataFile } from '../testing/needs.ts';
 import { bicepsSection } from './biceps.ts';

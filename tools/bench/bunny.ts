@@ -1,13 +1,13 @@
 import { MAX_MEGABYTES } from '../../api/limits.ts';
 import { packagePath } from '../../api/node/package-path.ts';
 import { nodePlatform } from '../../api/node/platform.ts';
+import { coverSurface } from '../../engine/authoring/meshing/cover.ts';
+import type { Lattice } from '../../engine/core/geometry/lattice.ts';
+import { restPoses } from '../../engine/core/geometry/poses.ts';
 import { readSurfaces } from '../../engine/formats/surfaces.ts';
-import type { Lattice } from '../../engine/geometry/lattice.ts';
-import { restPoses } from '../../engine/geometry/poses.ts';
-import { coverSurface } from '../../engine/meshing/cover.ts';
-import { packTissue } from '../../engine/tissue/packing/pack.ts';
-import type { TissueSettings } from '../../engine/tissue/settings.ts';
-import { Tissue } from '../../engine/tissue/tissue.ts';
+import { packTissue } from '../../engine/simulation/tissue/packing/pack.ts';
+import type { TissueSettings } from '../../engine/simulation/tissue/settings.ts';
+import { Tissue } from '../../engine/simulation/tissue/tissue.ts';
 import { type Rig, timed } from './bench.ts';
 import { looseMuscle, specimenModel } from './specimens.ts';
 

@@ -1,5 +1,5 @@
-import { TICK_SECONDS } from '../../engine/time.ts';
-import { worseOf } from '../../engine/tissue/measure.ts';
+import { TICK_SECONDS } from '../../engine/core/time.ts';
+import { worseOf } from '../../engine/simulation/tissue/measure.ts';
 import { describeTissue } from '../run/report.ts';
 import { median, percent, timed, tissueBench } from './bench.ts';
 import { loadSubject, play, playMeasured, sceneTake, startTissue } from './takes.ts';

@@ -1,5 +1,5 @@
-import { surfaceOf } from '../../engine/tissue/measure.ts';
-import type { TissueSettings } from '../../engine/tissue/settings.ts';
+import { surfaceOf } from '../../engine/simulation/tissue/measure.ts';
+import type { TissueSettings } from '../../engine/simulation/tissue/settings.ts';
 import { median, type Rig, timed } from './bench.ts';
 import { play, type Subject, startTissue, type Take } from './takes.ts';
 

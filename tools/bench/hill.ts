@@ -1,4 +1,4 @@
-import { activeCurve, passiveCurve } from '../../engine/hill/curves.ts';
+import { activeCurve, passiveCurve } from '../../engine/simulation/hill/curves.ts';
 import type { Plot } from '../picture/plot.ts';
 import { percent, type Rig, tissueBench } from './bench.ts';
 import { bicepsSection } from './biceps.ts';

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { restPoses } from '../../engine/geometry/poses.ts';
-import { distanceField } from '../../engine/meshing/distance-transform.ts';
-import { measureTissue, percentile } from '../../engine/tissue/measure.ts';
-import { packTissue } from '../../engine/tissue/packing/pack.ts';
-import { tissueSettings } from '../../engine/tissue/settings.ts';
+import { distanceField } from '../../engine/authoring/meshing/distance-transform.ts';
+import { restPoses } from '../../engine/core/geometry/poses.ts';
+import { measureTissue, percentile } from '../../engine/simulation/tissue/measure.ts';
+import { packTissue } from '../../engine/simulation/tissue/packing/pack.ts';
+import { tissueSettings } from '../../engine/simulation/tissue/settings.ts';
 import { boxSurface, sphereSurface } from '../testing/shapes.ts';
 import { sectionArea } from './biceps.ts';
 import { costOfError } from './convergence.ts';

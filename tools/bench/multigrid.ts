@@ -1,4 +1,4 @@
-import type { TissueSettings } from '../../engine/tissue/settings.ts';
+import type { TissueSettings } from '../../engine/simulation/tissue/settings.ts';
 import { type BenchOptions, type BenchResult, percent, type Rig, tissueBench } from './bench.ts';
 import { CANTILEVER, LOAD_CASES, measureBias } from './bias.ts';
 import { loadBunny, type Recovery, recoverBunny } from './bunny.ts';

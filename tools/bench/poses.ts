@@ -1,6 +1,6 @@
-import { TICK_SECONDS } from '../../engine/time.ts';
-import { percentile, surfaceOf, type TissueFigures, worseOf } from '../../engine/tissue/measure.ts';
-import type { Tissue } from '../../engine/tissue/tissue.ts';
+import { TICK_SECONDS } from '../../engine/core/time.ts';
+import { percentile, surfaceOf, type TissueFigures, worseOf } from '../../engine/simulation/tissue/measure.ts';
+import type { Tissue } from '../../engine/simulation/tissue/tissue.ts';
 import { describeTissue } from '../run/report.ts';
 import { type Rig, tissueBench } from './bench.ts';
 import {

@@ -1,9 +1,9 @@
-import type { Lattice } from '../../engine/geometry/lattice.ts';
-import { POSE_STRIDE, type Poses, restPoses } from '../../engine/geometry/poses.ts';
-import type { Vec3 } from '../../engine/geometry/vectors.ts';
-import { blockLattice } from '../../engine/meshing/block.ts';
-import { placePoints } from '../../engine/meshing/tets.ts';
-import { SKIN_INFLUENCES, type TissueModel, type VolumeMuscle } from '../../engine/tissue/model.ts';
+import { blockLattice } from '../../engine/authoring/meshing/block.ts';
+import type { Lattice } from '../../engine/core/geometry/lattice.ts';
+import { POSE_STRIDE, type Poses, restPoses } from '../../engine/core/geometry/poses.ts';
+import { placePoints } from '../../engine/core/geometry/tets.ts';
+import type { Vec3 } from '../../engine/core/geometry/vectors.ts';
+import { SKIN_INFLUENCES, type TissueModel, type VolumeMuscle } from '../../engine/simulation/tissue/model.ts';
 
 /** N/m: a clamp as hard as the solver can make it. */
 const CLAMP = 1e12;

@@ -1,10 +1,10 @@
-import { POSE_STRIDE, type Poses, restPoses } from '../../engine/geometry/poses.ts';
-import { PEAK_STRESS } from '../../engine/hill/curves.ts';
-import { placePoints } from '../../engine/meshing/tets.ts';
-import type { TissueModel } from '../../engine/tissue/model.ts';
-import { packTissue } from '../../engine/tissue/packing/pack.ts';
-import { pinReactions } from '../../engine/tissue/reactions.ts';
-import { Tissue } from '../../engine/tissue/tissue.ts';
+import { POSE_STRIDE, type Poses, restPoses } from '../../engine/core/geometry/poses.ts';
+import { placePoints } from '../../engine/core/geometry/tets.ts';
+import { PEAK_STRESS } from '../../engine/simulation/hill/curves.ts';
+import type { TissueModel } from '../../engine/simulation/tissue/model.ts';
+import { packTissue } from '../../engine/simulation/tissue/packing/pack.ts';
+import { pinReactions } from '../../engine/simulation/tissue/reactions.ts';
+import { Tissue } from '../../engine/simulation/tissue/tissue.ts';
 import type { Rig } from './bench.ts';
 import { type BarShape, barMuscle, pulledPoses, specimenModel, tipOffset } from './specimens.ts';
 

@@ -1,7 +1,7 @@
-import { POSE_STRIDE, restPoses } from '../../engine/geometry/poses.ts';
-import { placePoints } from '../../engine/meshing/tets.ts';
-import { TICK_SECONDS } from '../../engine/time.ts';
-import { verticesOf } from '../../engine/tissue/measure.ts';
+import { POSE_STRIDE, restPoses } from '../../engine/core/geometry/poses.ts';
+import { placePoints } from '../../engine/core/geometry/tets.ts';
+import { TICK_SECONDS } from '../../engine/core/time.ts';
+import { verticesOf } from '../../engine/simulation/tissue/measure.ts';
 import type { Rig } from './bench.ts';
 import { rmsDistanceMm } from './convergence.ts';
 import { type Frame, held, play, type Subject, startTissue } from './takes.ts';

@@ -3,8 +3,14 @@ import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
 /** All that decides a built body, apart from its inputs. */
-const FOLDERS = ['engine/anatomy', 'engine/geometry', 'engine/meshing', 'engine/human', 'assets/human'];
-const FILES = ['engine/formats/body-file.ts', 'engine/formats/safetensors.ts'];
+const FOLDERS = [
+  'engine/authoring/anatomy',
+  'engine/authoring/human',
+  'engine/authoring/meshing',
+  'engine/core/geometry',
+  'assets/human',
+];
+const FILES = ['engine/simulation/anatomy/retarget.ts', 'engine/formats/body-file.ts', 'engine/formats/safetensors.ts'];
 
 /** Hashes the builder's code for the body cache, so that no body outlives the code that made it. */
 export async function buildStamp(): Promise<void> {

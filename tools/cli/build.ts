@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { nodePlatform } from '../../api/node/platform.ts';
-import type { Body } from '../../engine/anatomy/body.ts';
-import { QUALITIES, type Quality } from '../../engine/tissue/quality.ts';
+import type { Body } from '../../engine/simulation/anatomy/body.ts';
+import { QUALITIES, type Quality } from '../../engine/simulation/tissue/quality.ts';
 import { writeOutput } from './output.ts';
 import { printResult, warn, withProgress } from './terminal.ts';
 
@@ -25,7 +25,7 @@ export function register(program: Command): void {
 async function build(file: string, { out, quality, json }: BuildCommandOptions): Promise<void> {
   const [{ loadAnatomy }, { buildBody }, { writeBody }] = await Promise.all([
     import('../../api/load-anatomy.ts'),
-    import('../../engine/anatomy/build.ts'),
+    import('../../engine/authoring/anatomy/build.ts'),
     import('../../engine/formats/body-file.ts'),
   ]);
   const source = await loadAnatomy(nodePlatform, file);

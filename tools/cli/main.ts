@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { InputError } from '../../engine/errors.ts';
+import { InputError } from '../../engine/core/errors.ts';
 import { description, version } from '../../package.json';
 import * as bake from './bake.ts';
 import * as bench from './bench.ts';

@@ -1,15 +1,15 @@
 import { dirname, join, resolve } from 'node:path';
 import { MAX_MEGABYTES } from '../../api/limits.ts';
 import { readInput } from '../../api/node/platform.ts';
-import { InputError } from '../../engine/errors.ts';
+import { toMetres, type Unit, unitWarning } from '../../engine/authoring/meshing/checks.ts';
+import { coverSurface } from '../../engine/authoring/meshing/cover.ts';
+import { InputError } from '../../engine/core/errors.ts';
+import { joinSurfaces } from '../../engine/core/geometry/surface-edits.ts';
+import { tetVolume } from '../../engine/core/geometry/tets.ts';
 import { extensionOf } from '../../engine/formats/mesh-parts.ts';
 import { readSurfaces } from '../../engine/formats/surfaces.ts';
 import { readTetMesh, TET_EXTENSIONS } from '../../engine/formats/tet-mesh.ts';
 import { type VtkTets, writeVtk } from '../../engine/formats/vtk.ts';
-import { toMetres, type Unit, unitWarning } from '../../engine/meshing/checks.ts';
-import { coverSurface } from '../../engine/meshing/cover.ts';
-import { joinSurfaces } from '../../engine/meshing/surface-edits.ts';
-import { tetVolume } from '../../engine/meshing/tets.ts';
 import { writeOutput } from './output.ts';
 import { printResult, warn } from './terminal.ts';
 

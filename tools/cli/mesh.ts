@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { UNITS } from '../../engine/meshing/checks.ts';
+import { UNITS } from '../../engine/authoring/meshing/checks.ts';
 import { integerIn } from './numbers.ts';
 
 export function register(program: Command): void {

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { InputError } from '../../engine/errors.ts';
+import { InputError } from '../../engine/core/errors.ts';
 import { integerIn } from './numbers.ts';
 import { type SceneOptions, steppingCommand } from './scene-options.ts';
 

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { SKIN_RANGES } from '../../api/limits.ts';
 import type { SceneOverrides } from '../../api/scene.ts';
-import { type JointMap, ROLES, UP_AXES } from '../../engine/motion/rig/roles.ts';
-import { BACKEND_CHOICES } from '../../engine/tissue/backend.ts';
-import { QUALITIES } from '../../engine/tissue/quality.ts';
+import { type JointMap, ROLES, UP_AXES } from '../../engine/authoring/rig/roles.ts';
+import { BACKEND_CHOICES } from '../../engine/simulation/tissue/backend.ts';
+import { QUALITIES } from '../../engine/simulation/tissue/quality.ts';
 import { MAX_SECONDS, MAX_THREADS, SKELETONS } from '../../scenes/schema.ts';
 import { integerIn, numberIn } from './numbers.ts';
 

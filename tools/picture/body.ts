@@ -1,9 +1,9 @@
 import { BONE_COLOUR, muscleColours } from '../../api/palette.ts';
-import type { Body } from '../../engine/anatomy/body.ts';
-import { type Poses, posePoint } from '../../engine/geometry/poses.ts';
-import { surfaceOf } from '../../engine/tissue/measure.ts';
-import type { PackedTissue } from '../../engine/tissue/packing/pack.ts';
-import type { TissueShape } from '../../engine/tissue/tissue.ts';
+import { type Poses, posePoint } from '../../engine/core/geometry/poses.ts';
+import type { Body } from '../../engine/simulation/anatomy/body.ts';
+import { surfaceOf } from '../../engine/simulation/tissue/measure.ts';
+import type { PackedTissue } from '../../engine/simulation/tissue/packing/pack.ts';
+import type { TissueShape } from '../../engine/simulation/tissue/tissue.ts';
 import type { PictureMesh } from './render.ts';
 
 /** A body's bones, and its muscles coloured by activation. */

@@ -1,5 +1,5 @@
-import type { Vec3 } from '../../engine/geometry/vectors.ts';
-import { perAxis } from '../../engine/meshing/triangles.ts';
+import { perAxis } from '../../engine/core/geometry/triangles.ts';
+import type { Vec3 } from '../../engine/core/geometry/vectors.ts';
 import { type Projection, project } from './raster.ts';
 
 /** An orthographic view. What is left out of `centre` and `height` is fitted to the meshes. */

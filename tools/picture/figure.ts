@@ -1,9 +1,9 @@
 import { BoxGeometry, type BufferGeometry, CylinderGeometry, Quaternion, SphereGeometry, Vector3 } from 'three';
 import { BONE_COLOUR, muscleColour } from '../../api/palette.ts';
-import { type Poses, posePoint } from '../../engine/geometry/poses.ts';
-import type { Vec3 } from '../../engine/geometry/vectors.ts';
-import { findBone, type Load } from '../../engine/skeleton/edits.ts';
-import type { Figure } from '../../engine/skeleton/figure.ts';
+import { type Poses, posePoint } from '../../engine/core/geometry/poses.ts';
+import type { Vec3 } from '../../engine/core/geometry/vectors.ts';
+import { findBone, type Load } from '../../engine/simulation/skeleton/edits.ts';
+import type { Figure } from '../../engine/simulation/skeleton/figure.ts';
 import { posedMesh } from './body.ts';
 import type { PictureMesh } from './render.ts';
 

@@ -1,5 +1,5 @@
 import { PNG } from 'pngjs';
-import { type Triangles, vertexNormals } from '../../engine/meshing/triangles.ts';
+import { type Triangles, vertexNormals } from '../../engine/core/geometry/triangles.ts';
 import { aimCamera, type Camera, type View } from './camera.ts';
 import { floorShade } from './floor.ts';
 import { light, openness } from './lighting.ts';

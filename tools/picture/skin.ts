@@ -1,11 +1,11 @@
 import { BONE_COLOUR, type Colour, muscleColours, SKIN_COLOUR } from '../../api/palette.ts';
 import type { Skin } from '../../api/skin.ts';
-import type { Body } from '../../engine/anatomy/body.ts';
+import { areaNormal } from '../../engine/core/geometry/triangles.ts';
 import type { GltfCharacter } from '../../engine/formats/gltf-character.ts';
 import { facePrimitives, readPrimitive } from '../../engine/formats/gltf-surfaces.ts';
-import { areaNormal } from '../../engine/meshing/triangles.ts';
-import type { Outfit } from '../../engine/skin/outfit.ts';
-import { applyEach, skinningOf } from '../../engine/skin/skinning.ts';
+import type { Body } from '../../engine/simulation/anatomy/body.ts';
+import type { Outfit } from '../../engine/simulation/skin/outfit.ts';
+import { applyEach, skinningOf } from '../../engine/simulation/skin/skinning.ts';
 import { type Picture, type PictureMesh, renderPicture, tilePictures } from './render.ts';
 
 /** A skin as it is drawn, in the world. */

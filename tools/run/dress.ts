@@ -2,7 +2,7 @@ import type { Character } from '../../api/character.ts';
 import { MAX_MEGABYTES } from '../../api/limits.ts';
 import { nodePlatform, readInput } from '../../api/node/platform.ts';
 import type { Skin } from '../../api/skin.ts';
-import { InputError } from '../../engine/errors.ts';
+import { InputError } from '../../engine/core/errors.ts';
 import type { GltfCharacter } from '../../engine/formats/gltf-character.ts';
 import type { SceneOptions } from '../cli/scene-options.ts';
 

@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { TICK_SECONDS } from '../../engine/time.ts';
+import { TICK_SECONDS } from '../../engine/core/time.ts';
 import type { Save } from '../cli/output.ts';
 import { endsAction, fileOf, type Recorder, type Run } from './recorder.ts';
 

@@ -1,8 +1,8 @@
 import { loadEmg } from '../../api/load-emg.ts';
 import { nodePlatform } from '../../api/node/platform.ts';
-import { EmgTrace } from '../../engine/emg/agreement.ts';
-import { clipSeconds } from '../../engine/motion/clip.ts';
-import { TICK_SECONDS } from '../../engine/time.ts';
+import { EmgTrace } from '../../engine/authoring/emg/agreement.ts';
+import { TICK_SECONDS } from '../../engine/core/time.ts';
+import { clipSeconds } from '../../engine/simulation/motion/clip.ts';
 import type { Recorder, Run } from './recorder.ts';
 
 /** Scores the first character that has an EMG reference. */

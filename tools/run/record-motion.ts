@@ -1,8 +1,8 @@
+import { bvhFromPostures } from '../../engine/authoring/motion/bvh-clip.ts';
+import { TICK_SECONDS, TICKS_PER_ACTION } from '../../engine/core/time.ts';
 import { writeBvh } from '../../engine/formats/bvh.ts';
-import { bvhFromPostures } from '../../engine/motion/bvh-clip.ts';
-import { samplePosture } from '../../engine/motion/clip.ts';
-import type { Posture } from '../../engine/skeleton/kinematics.ts';
-import { TICK_SECONDS, TICKS_PER_ACTION } from '../../engine/time.ts';
+import { samplePosture } from '../../engine/simulation/motion/clip.ts';
+import type { Posture } from '../../engine/simulation/skeleton/kinematics.ts';
 import type { Save } from '../cli/output.ts';
 import { endsAction, fileOf, type Recorder, type Run } from './recorder.ts';
 

@@ -1,7 +1,7 @@
 import { type EntityId, hasComponent } from 'bitecs';
+import { boundsOf } from '../../engine/core/geometry/triangles.ts';
+import type { World } from '../../engine/core/world.ts';
 import type { GltfCharacter } from '../../engine/formats/gltf-character.ts';
-import { boundsOf } from '../../engine/meshing/triangles.ts';
-import type { World } from '../../engine/world.ts';
 import type { Save } from '../cli/output.ts';
 import type { RunOptions } from '../cli/run.ts';
 import { bodyMeshes } from '../picture/body.ts';

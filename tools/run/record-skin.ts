@@ -1,4 +1,4 @@
-import { distancesOutside } from '../../engine/skin/outside.ts';
+import { distancesOutside } from '../../engine/authoring/skin/outside.ts';
 import { bodyMeshes } from '../picture/body.ts';
 import { skinMeshes } from '../picture/skin.ts';
 import type { Recorder, Run } from './recorder.ts';

@@ -1,5 +1,5 @@
 import { query } from 'bitecs';
-import { InputError } from '../../engine/errors.ts';
+import { InputError } from '../../engine/core/errors.ts';
 import { writeVtk } from '../../engine/formats/vtk.ts';
 import type { Save } from '../cli/output.ts';
 import type { RunOptions } from '../cli/run.ts';

@@ -1,6 +1,6 @@
 import { query } from 'bitecs';
-import { measureTissue, type TissueFigures, worseOf } from '../../engine/tissue/measure.ts';
-import { total } from '../../engine/tissue/packing/material.ts';
+import { measureTissue, type TissueFigures, worseOf } from '../../engine/simulation/tissue/measure.ts';
+import { total } from '../../engine/simulation/tissue/packing/material.ts';
 import { warn } from '../cli/terminal.ts';
 import type { Recorder, Run } from './recorder.ts';
 

@@ -1,5 +1,5 @@
-import { Score, type Tracking } from '../../engine/control/score.ts';
-import { TICK_SECONDS } from '../../engine/time.ts';
+import { TICK_SECONDS } from '../../engine/core/time.ts';
+import { Score, type Tracking } from '../../engine/simulation/control/score.ts';
 import { endsAction, type Recorder, type Run } from './recorder.ts';
 
 export function recordTracking({ scene, runtime, characters }: Run): Recorder {

@@ -2,7 +2,7 @@ import type { EntityId } from 'bitecs';
 import type { Runtime } from '../../api/runtime.ts';
 import type { Scene } from '../../api/scene.ts';
 import type { Skin } from '../../api/skin.ts';
-import { TICKS_PER_ACTION } from '../../engine/time.ts';
+import { TICKS_PER_ACTION } from '../../engine/core/time.ts';
 import type { Report } from './report.ts';
 
 /** A scene that is being stepped. */

@@ -1,7 +1,7 @@
 import { afterAll, type TestContext } from 'vitest';
 import { openBackend } from '../../api/node/backends.ts';
-import { InputError } from '../../engine/errors.ts';
-import type { TissueBackend } from '../../engine/tissue/backend.ts';
+import { InputError } from '../../engine/core/errors.ts';
+import type { TissueBackend } from '../../engine/simulation/tissue/backend.ts';
 import { skipWithout } from './needs.ts';
 
 export const BACKEND_KINDS = ['cpu', 'gpu'] as const;

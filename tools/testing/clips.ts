@@ -1,16 +1,16 @@
 import { readFileSync } from 'node:fs';
+import { takeFromBvh } from '../../engine/authoring/motion/bvh-take.ts';
+import { clipFromKeys, keyedClipSchema } from '../../engine/authoring/motion/keyed-clip.ts';
+import { clipFromTake, type TakeOptions } from '../../engine/authoring/motion/take-clip.ts';
+import { posePoint } from '../../engine/core/geometry/poses.ts';
 import type { Bvh } from '../../engine/formats/bvh.ts';
 import { readJson } from '../../engine/formats/json.ts';
-import { posePoint } from '../../engine/geometry/poses.ts';
-import { takeFromBvh } from '../../engine/motion/bvh-take.ts';
-import { type Clip, samplePosture } from '../../engine/motion/clip.ts';
-import { clipFromKeys, keyedClipSchema } from '../../engine/motion/keyed-clip.ts';
-import { boxCorners } from '../../engine/motion/leg.ts';
-import { clipFromTake, type TakeOptions } from '../../engine/motion/take-clip.ts';
-import { findBone } from '../../engine/skeleton/edits.ts';
-import type { Figure } from '../../engine/skeleton/figure.ts';
-import { centreOfMass, poseFigure, rotationAt } from '../../engine/skeleton/kinematics.ts';
-import { rotationVector } from '../../engine/skeleton/rotations.ts';
+import { type Clip, samplePosture } from '../../engine/simulation/motion/clip.ts';
+import { findBone } from '../../engine/simulation/skeleton/edits.ts';
+import type { Figure } from '../../engine/simulation/skeleton/figure.ts';
+import { centreOfMass, poseFigure, rotationAt } from '../../engine/simulation/skeleton/kinematics.ts';
+import { boxCorners } from '../../engine/simulation/skeleton/leg.ts';
+import { rotationVector } from '../../engine/simulation/skeleton/rotations.ts';
 
 const solved = new WeakMap<Figure, Record<string, Clip>>();
 

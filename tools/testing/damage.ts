@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { InputError } from '../../engine/errors.ts';
+import { InputError } from '../../engine/core/errors.ts';
 
 const ODD_VALUES = ['0', '-1', '0.5', '99999', '1e30', '-1e308', '1e999', 'NaN', 'null', '""', '[]', '{}', ''];
 const NUMBER = /-?\d+(\.\d+)?/g;

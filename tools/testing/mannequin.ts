@@ -1,10 +1,10 @@
 import { Document, type Node, type Skin } from '@gltf-transform/core';
 import { KHRMaterialsClearcoat } from '@gltf-transform/extensions';
 import { mat4n, quatn, vec3n } from 'wgpu-matrix';
-import { solidsOf } from '../../engine/human/bone-shapes.ts';
-import { forEachSample, gridOver, sampleCount } from '../../engine/human/grid.ts';
-import { surfaceNet } from '../../engine/human/surface-nets.ts';
-import { vertexNormals } from '../../engine/meshing/triangles.ts';
+import { solidsOf } from '../../engine/authoring/human/bone-shapes.ts';
+import { forEachSample, gridOver, sampleCount } from '../../engine/authoring/human/grid.ts';
+import { surfaceNet } from '../../engine/authoring/human/surface-nets.ts';
+import { vertexNormals } from '../../engine/core/geometry/triangles.ts';
 import { addAccessor } from '../bake/documents.ts';
 import { boxSurface } from './shapes.ts';
 

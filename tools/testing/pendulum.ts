@@ -1,4 +1,4 @@
-import type { Figure, FigureBone, Joint, LineMuscle } from '../../engine/skeleton/figure.ts';
+import type { Figure, FigureBone, Joint, LineMuscle } from '../../engine/simulation/skeleton/figure.ts';
 
 //        flexor        z
 //   o---------___      ↑

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import type { TestContext } from 'vitest';
+import type { Vec3 } from '../../engine/core/geometry/vectors.ts';
 import { type BvhJoint, writeBvh } from '../../engine/formats/bvh.ts';
 import { readColumns } from '../../engine/formats/columns.ts';
-import type { Vec3 } from '../../engine/geometry/vectors.ts';
 import { dataFile } from './needs.ts';
 
 // One walk of Rajagopal et al. (IEEE Trans. Biomed. Eng. 63, 2016), whose angles, forces and EMG are on one clock.

@@ -1,9 +1,9 @@
 import { Bone, Euler, type EulerOrder, Quaternion, Skeleton, Vector3 } from 'three';
+import { POSE_STRIDE } from '../../engine/core/geometry/poses.ts';
 import type { Bvh, BvhJoint, Channel } from '../../engine/formats/bvh.ts';
-import { POSE_STRIDE } from '../../engine/geometry/poses.ts';
-import { depthFirst } from '../../engine/skeleton/dofs.ts';
-import type { Figure } from '../../engine/skeleton/figure.ts';
-import { type Posture, poseFigure, restPosture } from '../../engine/skeleton/kinematics.ts';
+import { depthFirst } from '../../engine/simulation/skeleton/dofs.ts';
+import type { Figure } from '../../engine/simulation/skeleton/figure.ts';
+import { type Posture, poseFigure, restPosture } from '../../engine/simulation/skeleton/kinematics.ts';
 
 // A figure's motion as another tool would rig it, worked out with three.js.
 

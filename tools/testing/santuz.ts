@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import Papa from 'papaparse';
 import type { TestContext } from 'vitest';
-import { CHANNEL_NAMES, CHANNELS, type Channel } from '../../engine/emg/channels.ts';
-import { curveAt, type Envelope, overCycle, scaleToPeak } from '../../engine/emg/envelope.ts';
-import { pool } from '../../engine/emg/signal.ts';
+import { CHANNEL_NAMES, CHANNELS, type Channel } from '../../engine/authoring/emg/channels.ts';
+import { curveAt, type Envelope, overCycle, scaleToPeak } from '../../engine/authoring/emg/envelope.ts';
+import { pool } from '../../engine/authoring/emg/signal.ts';
 import { dataFile } from './needs.ts';
 
 /** The file gives stance and swing 100 points each. */

@@ -1,5 +1,5 @@
-import type { Surface } from '../../engine/geometry/surface.ts';
-import type { Vec3 } from '../../engine/geometry/vectors.ts';
+import type { Surface } from '../../engine/core/geometry/surface.ts';
+import type { Vec3 } from '../../engine/core/geometry/vectors.ts';
 
 // Closed surfaces, wound outwards, whose volumes and distances are known exactly.
 

@@ -1,7 +1,13 @@
-import { listDofs } from '../../engine/skeleton/dofs.ts';
-import type { Figure } from '../../engine/skeleton/figure.ts';
-import { type MotionState, type Posture, restState, rotationAt, spinAt } from '../../engine/skeleton/kinematics.ts';
-import { fromRotationVector, multiply } from '../../engine/skeleton/rotations.ts';
+import { listDofs } from '../../engine/simulation/skeleton/dofs.ts';
+import type { Figure } from '../../engine/simulation/skeleton/figure.ts';
+import {
+  type MotionState,
+  type Posture,
+  restState,
+  rotationAt,
+  spinAt,
+} from '../../engine/simulation/skeleton/kinematics.ts';
+import { fromRotationVector, multiply } from '../../engine/simulation/skeleton/rotations.ts';
 import { Random } from '../train/random.ts';
 
 /** A free figure in mid-air, with every joint bent by about `spread` radians and moving. */

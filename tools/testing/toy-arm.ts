@@ -1,8 +1,8 @@
 import { BoxGeometry, type BufferGeometry, LatheGeometry, Vector2 } from 'three';
-import type { AnatomyDescription } from '../../engine/anatomy/description.ts';
-import type { Surface } from '../../engine/geometry/surface.ts';
-import type { Vec3 } from '../../engine/geometry/vectors.ts';
-import type { Figure, FigureBone, Joint, LineMuscle } from '../../engine/skeleton/figure.ts';
+import type { AnatomyDescription } from '../../engine/authoring/anatomy/description.ts';
+import type { Surface } from '../../engine/core/geometry/surface.ts';
+import type { Vec3 } from '../../engine/core/geometry/vectors.ts';
+import type { Figure, FigureBone, Joint, LineMuscle } from '../../engine/simulation/skeleton/figure.ts';
 
 // A left arm small enough to reason about. The figure holds it out along +X; the anatomy lets it hang.
 //

@@ -1,14 +1,14 @@
 import { z } from 'zod';
+import { InputError } from '../../engine/core/errors.ts';
+import { readJson } from '../../engine/formats/json.ts';
+import { readSafetensors, writeSafetensors } from '../../engine/formats/safetensors.ts';
 import {
   packController,
   packVector,
   unpackController,
   unpackTensor,
   wasTrainedOn,
-} from '../../engine/control/controller.ts';
-import { InputError } from '../../engine/errors.ts';
-import { readJson } from '../../engine/formats/json.ts';
-import { readSafetensors, writeSafetensors } from '../../engine/formats/safetensors.ts';
+} from '../../engine/simulation/control/controller.ts';
 import { historySchema, type Student } from './student.ts';
 
 // A checkpoint is the latest controller with the learners' own state beside it, so it can also be run as it is.

@@ -1,9 +1,9 @@
 import { expect, type TestContext, test } from 'vitest';
 import { nodePlatform } from '../../api/node/platform.ts';
 import { loadScene } from '../../api/scene.ts';
-import { wasTrainedOn } from '../../engine/control/controller.ts';
-import type { Site } from '../../engine/emg/sites.ts';
-import { clipSeconds } from '../../engine/motion/clip.ts';
+import type { Site } from '../../engine/authoring/emg/sites.ts';
+import { wasTrainedOn } from '../../engine/simulation/control/controller.ts';
+import { clipSeconds } from '../../engine/simulation/motion/clip.ts';
 import { dataFile } from '../testing/needs.ts';
 import { openRuntime, SKELETON_ONLY, stepFor } from '../testing/runtime.ts';
 import { santuzEmg } from '../testing/santuz.ts';

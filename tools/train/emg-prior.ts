@@ -1,6 +1,6 @@
-import type { Channel } from '../../engine/emg/channels.ts';
-import { curveAt } from '../../engine/emg/envelope.ts';
-import { cycleShare, type Site, siteActivation } from '../../engine/emg/sites.ts';
+import type { Channel } from '../../engine/authoring/emg/channels.ts';
+import { curveAt } from '../../engine/authoring/emg/envelope.ts';
+import { cycleShare, type Site, siteActivation } from '../../engine/authoring/emg/sites.ts';
 
 /** N m, as the rest of the muscle loss. */
 const WEIGHT = 6000;

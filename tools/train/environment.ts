@@ -1,9 +1,9 @@
-import { Drive, type DriveModel } from '../../engine/control/drive.ts';
-import type { MuscleNetwork } from '../../engine/control/muscle-network.ts';
-import { Observer } from '../../engine/control/observer.ts';
-import { type Clip, clipSeconds } from '../../engine/motion/clip.ts';
-import { Course, type Goal, restGoal } from '../../engine/motion/course.ts';
-import { SKELETON_STEP, SKELETON_STEPS_PER_TICK, STEPS_PER_ACTION, TICK_SECONDS } from '../../engine/time.ts';
+import { SKELETON_STEP, SKELETON_STEPS_PER_TICK, STEPS_PER_ACTION, TICK_SECONDS } from '../../engine/core/time.ts';
+import { Drive, type DriveModel } from '../../engine/simulation/control/drive.ts';
+import type { MuscleNetwork } from '../../engine/simulation/control/muscle-network.ts';
+import { Observer } from '../../engine/simulation/control/observer.ts';
+import { type Clip, clipSeconds } from '../../engine/simulation/motion/clip.ts';
+import { Course, type Goal, restGoal } from '../../engine/simulation/motion/course.ts';
 import { Judge } from './reward.ts';
 import type { Stage } from './stages.ts';
 import type { Task } from './worker.ts';

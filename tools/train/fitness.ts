@@ -1,5 +1,5 @@
-import { clipSeconds } from '../../engine/motion/clip.ts';
-import { findBone } from '../../engine/skeleton/edits.ts';
+import { clipSeconds } from '../../engine/simulation/motion/clip.ts';
+import { findBone } from '../../engine/simulation/skeleton/edits.ts';
 import type { ProvingGround } from './proving-ground.ts';
 
 // Tests of a finished controller against what a game will do to it.

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Learner } from '../../engine/networks/learner.ts';
+import { Learner } from '../../engine/simulation/networks/learner.ts';
 import { pendulum } from '../testing/pendulum.ts';
 import { largestGap } from '../testing/states.ts';
 import { EmgPrior } from './emg-prior.ts';

@@ -1,6 +1,6 @@
-import type { Course } from '../../engine/motion/course.ts';
-import type { Skeleton } from '../../engine/skeleton/skeleton.ts';
-import { SKELETON_STEP, STEPS_PER_ACTION } from '../../engine/time.ts';
+import { SKELETON_STEP, STEPS_PER_ACTION } from '../../engine/core/time.ts';
+import type { Course } from '../../engine/simulation/motion/course.ts';
+import type { Skeleton } from '../../engine/simulation/skeleton/skeleton.ts';
 import type { TrainingDescription } from '../../scenes/schema.ts';
 import type { Random } from './random.ts';
 

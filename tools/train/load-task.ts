@@ -2,11 +2,11 @@ import { MAX_MEGABYTES } from '../../api/limits.ts';
 import { loadEmg } from '../../api/load-emg.ts';
 import { nodePlatform } from '../../api/node/platform.ts';
 import type { Scene } from '../../api/scene.ts';
-import { type Controller, unpackController } from '../../engine/control/controller.ts';
-import { standsOnFloor } from '../../engine/control/footwork.ts';
-import type { Site } from '../../engine/emg/sites.ts';
+import type { Site } from '../../engine/authoring/emg/sites.ts';
+import { travels } from '../../engine/authoring/motion/prepare.ts';
 import { readSafetensors } from '../../engine/formats/safetensors.ts';
-import { travels } from '../../engine/motion/prepare.ts';
+import { type Controller, unpackController } from '../../engine/simulation/control/controller.ts';
+import { standsOnFloor } from '../../engine/simulation/control/footwork.ts';
 import { trainingSchema } from '../../scenes/schema.ts';
 import type { Task } from './worker.ts';
 

@@ -1,10 +1,10 @@
-import type { Drive } from '../../engine/control/drive.ts';
-import { dofGains, EFFORT } from '../../engine/control/gains.ts';
-import type { MuscleNetwork } from '../../engine/control/muscle-network.ts';
-import type { Site } from '../../engine/emg/sites.ts';
-import { type Routes, routeLines } from '../../engine/lines/routes.ts';
-import type { Learner } from '../../engine/networks/learner.ts';
-import type { Figure } from '../../engine/skeleton/figure.ts';
+import type { Site } from '../../engine/authoring/emg/sites.ts';
+import type { Drive } from '../../engine/simulation/control/drive.ts';
+import { dofGains, EFFORT } from '../../engine/simulation/control/gains.ts';
+import type { MuscleNetwork } from '../../engine/simulation/control/muscle-network.ts';
+import { type Routes, routeLines } from '../../engine/simulation/lines/routes.ts';
+import type { Learner } from '../../engine/simulation/networks/learner.ts';
+import type { Figure } from '../../engine/simulation/skeleton/figure.ts';
 import { EmgPrior } from './emg-prior.ts';
 import type { Random } from './random.ts';
 import { type Rows, splitRows } from './rows.ts';

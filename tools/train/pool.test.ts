@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { expect, onTestFinished, test } from 'vitest';
-import { restPosture } from '../../engine/skeleton/kinematics.ts';
+import { restPosture } from '../../engine/simulation/skeleton/kinematics.ts';
 import { trainingSchema } from '../../scenes/schema.ts';
 import { pendulum } from '../testing/pendulum.ts';
 import { Pool } from './pool.ts';

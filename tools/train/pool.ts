@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import type { Controller } from '../../engine/control/controller.ts';
+import type { Controller } from '../../engine/simulation/control/controller.ts';
 import type { Exploration, Rollout, Trial } from './rollouts.ts';
 import { SETTINGS } from './settings.ts';
 import type { Request, Task } from './worker.ts';

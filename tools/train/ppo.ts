@@ -1,6 +1,6 @@
-import type { Controller } from '../../engine/control/controller.ts';
-import { standardise } from '../../engine/control/policy.ts';
-import type { Learner } from '../../engine/networks/learner.ts';
+import type { Controller } from '../../engine/simulation/control/controller.ts';
+import { standardise } from '../../engine/simulation/control/policy.ts';
+import type { Learner } from '../../engine/simulation/networks/learner.ts';
 import type { Random } from './random.ts';
 import type { Rollout } from './rollouts.ts';
 import { type Rows, rowOf, splitRows } from './rows.ts';

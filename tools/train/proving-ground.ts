@@ -1,7 +1,7 @@
-import type { Controller } from '../../engine/control/controller.ts';
-import { compileDrive, type DriveModel } from '../../engine/control/drive.ts';
-import { MuscleNetwork } from '../../engine/control/muscle-network.ts';
-import { Policy } from '../../engine/control/policy.ts';
+import type { Controller } from '../../engine/simulation/control/controller.ts';
+import { compileDrive, type DriveModel } from '../../engine/simulation/control/drive.ts';
+import { MuscleNetwork } from '../../engine/simulation/control/muscle-network.ts';
+import { Policy } from '../../engine/simulation/control/policy.ts';
 import { Environment } from './environment.ts';
 import type { Task } from './worker.ts';
 

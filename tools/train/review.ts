@@ -1,10 +1,10 @@
-import { Score, type Tracking } from '../../engine/control/score.ts';
-import { type EmgScore, EmgTrace } from '../../engine/emg/agreement.ts';
-import { overCycle } from '../../engine/emg/envelope.ts';
-import type { Site } from '../../engine/emg/sites.ts';
-import { clipSeconds, samplePosture } from '../../engine/motion/clip.ts';
-import { jointAngles } from '../../engine/skeleton/dofs.ts';
-import type { Posture } from '../../engine/skeleton/kinematics.ts';
+import { type EmgScore, EmgTrace } from '../../engine/authoring/emg/agreement.ts';
+import { overCycle } from '../../engine/authoring/emg/envelope.ts';
+import type { Site } from '../../engine/authoring/emg/sites.ts';
+import { Score, type Tracking } from '../../engine/simulation/control/score.ts';
+import { clipSeconds, samplePosture } from '../../engine/simulation/motion/clip.ts';
+import { jointAngles } from '../../engine/simulation/skeleton/dofs.ts';
+import type { Posture } from '../../engine/simulation/skeleton/kinematics.ts';
 import type { Plot } from '../picture/plot.ts';
 import type { ProvingGround } from './proving-ground.ts';
 import { SETTINGS } from './settings.ts';

@@ -1,7 +1,7 @@
-import type { TrackingError } from '../../engine/control/tracking-error.ts';
-import type { Figure } from '../../engine/skeleton/figure.ts';
-import { type MotionState, rotationAt, spinAt } from '../../engine/skeleton/kinematics.ts';
-import { rotate, squaredLength } from '../../engine/skeleton/rotations.ts';
+import type { TrackingError } from '../../engine/simulation/control/tracking-error.ts';
+import type { Figure } from '../../engine/simulation/skeleton/figure.ts';
+import { type MotionState, rotationAt, spinAt } from '../../engine/simulation/skeleton/kinematics.ts';
+import { rotate, squaredLength } from '../../engine/simulation/skeleton/rotations.ts';
 import type { TrainingDescription } from '../../scenes/schema.ts';
 
 /** What each squared error costs in the exponent of the reward, in SI units. */

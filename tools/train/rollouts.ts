@@ -1,9 +1,9 @@
-import type { Controller } from '../../engine/control/controller.ts';
-import type { DriveModel } from '../../engine/control/drive.ts';
-import { MuscleNetwork } from '../../engine/control/muscle-network.ts';
-import { Policy } from '../../engine/control/policy.ts';
-import { clipSeconds } from '../../engine/motion/clip.ts';
-import { STEPS_PER_ACTION } from '../../engine/time.ts';
+import { STEPS_PER_ACTION } from '../../engine/core/time.ts';
+import type { Controller } from '../../engine/simulation/control/controller.ts';
+import type { DriveModel } from '../../engine/simulation/control/drive.ts';
+import { MuscleNetwork } from '../../engine/simulation/control/muscle-network.ts';
+import { Policy } from '../../engine/simulation/control/policy.ts';
+import { clipSeconds } from '../../engine/simulation/motion/clip.ts';
 import { Environment, type Outcome } from './environment.ts';
 import { Hazards } from './hazards.ts';
 import { exampleWidth, writeExample } from './muscle-fit.ts';

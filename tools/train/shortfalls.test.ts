@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Lines } from '../../engine/lines/lines.ts';
-import { poseFigure, restPosture } from '../../engine/skeleton/kinematics.ts';
+import { Lines } from '../../engine/simulation/lines/lines.ts';
+import { poseFigure, restPosture } from '../../engine/simulation/skeleton/kinematics.ts';
 import { pendulum } from '../testing/pendulum.ts';
 import { Shortfalls } from './shortfalls.ts';
 

@@ -1,6 +1,6 @@
-import type { Drive } from '../../engine/control/drive.ts';
-import { dofGains } from '../../engine/control/gains.ts';
-import type { Figure } from '../../engine/skeleton/figure.ts';
+import type { Drive } from '../../engine/simulation/control/drive.ts';
+import { dofGains } from '../../engine/simulation/control/gains.ts';
+import type { Figure } from '../../engine/simulation/skeleton/figure.ts';
 
 /** Demands are averaged over this many parts of the clip, so that one jolt does not count. */
 const PARTS = 20;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { type Controller, markClip, wasTrainedOn } from '../../engine/control/controller.ts';
-import { muscleInputs } from '../../engine/control/muscle-network.ts';
-import { Observer } from '../../engine/control/observer.ts';
-import { Learner } from '../../engine/networks/learner.ts';
+import { type Controller, markClip, wasTrainedOn } from '../../engine/simulation/control/controller.ts';
+import { muscleInputs } from '../../engine/simulation/control/muscle-network.ts';
+import { Observer } from '../../engine/simulation/control/observer.ts';
+import { Learner } from '../../engine/simulation/networks/learner.ts';
 import { Random } from './random.ts';
 import { type Rows, splitRows } from './rows.ts';
 import { SETTINGS } from './settings.ts';

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Tf from '@tensorflow/tfjs-core';
-import { Learner } from '../../engine/networks/learner.ts';
+import { Learner } from '../../engine/simulation/networks/learner.ts';
 
 const GPU_PACKAGE = '@tensorflow/tfjs-node-gpu';
 

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import type { Controller } from '../../engine/control/controller.ts';
+import type { Controller } from '../../engine/simulation/control/controller.ts';
 import { MuscleFit } from './muscle-fit.ts';
 import { Pool, startWorker } from './pool.ts';
 import { improvePolicy, improveValue, scoreRollouts, steerRate } from './ppo.ts';

@@ -1,9 +1,9 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import type { Controller } from '../../engine/control/controller.ts';
-import { compileDrive } from '../../engine/control/drive.ts';
-import type { Site } from '../../engine/emg/sites.ts';
-import type { Motion } from '../../engine/motion/prepare.ts';
-import type { Figure } from '../../engine/skeleton/figure.ts';
+import type { Site } from '../../engine/authoring/emg/sites.ts';
+import type { Motion } from '../../engine/authoring/motion/prepare.ts';
+import type { Controller } from '../../engine/simulation/control/controller.ts';
+import { compileDrive } from '../../engine/simulation/control/drive.ts';
+import type { Figure } from '../../engine/simulation/skeleton/figure.ts';
 import type { TrainingDescription } from '../../scenes/schema.ts';
 import { type Exploration, Rollouts } from './rollouts.ts';
 

@@ -2,7 +2,7 @@ import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { packagePath } from '../../api/node/package-path.ts';
 import type { BodyRecipe } from '../../api/platform.ts';
-import type { Quality } from '../../engine/tissue/quality.ts';
+import type { Quality } from '../../engine/simulation/tissue/quality.ts';
 import type { BuildNews } from './protocol.ts';
 
 export interface BodyOrder {

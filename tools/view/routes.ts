@@ -1,7 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { packagePath } from '../../api/node/package-path.ts';
-import { QUALITIES } from '../../engine/tissue/quality.ts';
+import { QUALITIES } from '../../engine/simulation/tissue/quality.ts';
 import { buildBodyFile } from './build-body.ts';
 import type { News } from './protocol.ts';
 import type { ServedScene } from './served-scene.ts';

@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { packagePath } from '../../api/node/package-path.ts';
-import { InputError } from '../../engine/errors.ts';
+import { InputError } from '../../engine/core/errors.ts';
 import type { SceneOptions } from '../cli/scene-options.ts';
 import { route, type Site } from './routes.ts';
 import { ServedScene } from './served-scene.ts';

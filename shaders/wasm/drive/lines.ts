@@ -1,6 +1,6 @@
 import { addReal, index, real, setReal } from './arrays';
 
-// engine/lines/routes.ts lays out the spans and the pattern of L, and engine/skeleton/placement.ts the bones and axes.
+// In engine/simulation, lines/routes.ts lays out the spans and the pattern of L, and skeleton/placement.ts the bones and axes.
 
 /** Adds up path lengths and moment arms, two segments at a time. Each pulls its start p along the unit vector u. */
 export function measureSpans(

@@ -1,9 +1,9 @@
 import { vec3d } from 'wgpu-matrix';
-import type { Lattice } from '../../../engine/geometry/lattice.ts';
-import type { Vec3 } from '../../../engine/geometry/vectors.ts';
-import { tetVolume } from '../../../engine/meshing/tets.ts';
-import { TICK_SECONDS } from '../../../engine/time.ts';
-import { total } from '../../../engine/tissue/packing/material.ts';
+import type { Lattice } from '../../../engine/core/geometry/lattice.ts';
+import { tetVolume } from '../../../engine/core/geometry/tets.ts';
+import type { Vec3 } from '../../../engine/core/geometry/vectors.ts';
+import { TICK_SECONDS } from '../../../engine/core/time.ts';
+import { total } from '../../../engine/simulation/tissue/packing/material.ts';
 import { tipOffset } from '../specimens.ts';
 
 export const DENSITY = 1060;

@@ -1,8 +1,8 @@
 import { quatd, vec3d } from 'wgpu-matrix';
-import { restPoses } from '../../../engine/geometry/poses.ts';
-import { packTissue } from '../../../engine/tissue/packing/pack.ts';
-import type { TissueSettings } from '../../../engine/tissue/settings.ts';
-import { Tissue } from '../../../engine/tissue/tissue.ts';
+import { restPoses } from '../../../engine/core/geometry/poses.ts';
+import { packTissue } from '../../../engine/simulation/tissue/packing/pack.ts';
+import type { TissueSettings } from '../../../engine/simulation/tissue/settings.ts';
+import { Tissue } from '../../../engine/simulation/tissue/tissue.ts';
 import type { Rig } from '../bench.ts';
 import { clampEnds, looseMuscle, specimenModel } from '../specimens.ts';
 import { BULK_RATIO, DAMPING, DENSITY, type Setup, type Solver, waveSteps } from './contest.ts';

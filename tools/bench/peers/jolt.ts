@@ -1,6 +1,6 @@
 import type Jolt from 'jolt-physics';
-import { InputError } from '../../../engine/errors.ts';
-import { TICK_SECONDS } from '../../../engine/time.ts';
+import { InputError } from '../../../engine/core/errors.ts';
+import { TICK_SECONDS } from '../../../engine/core/time.ts';
 import {
   BULK_RATIO,
   DAMPING,

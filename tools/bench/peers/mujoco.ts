@@ -1,5 +1,5 @@
-import { loadMujoco } from '../../../engine/skeleton/skeleton.ts';
-import { TICK_SECONDS } from '../../../engine/time.ts';
+import { TICK_SECONDS } from '../../../engine/core/time.ts';
+import { loadMujoco } from '../../../engine/simulation/skeleton/skeleton.ts';
 import {
   BULK_RATIO,
   DAMPING,

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { openBackend } from '../../../api/node/backends.ts';
-import { tissueSettings } from '../../../engine/tissue/settings.ts';
+import { tissueSettings } from '../../../engine/simulation/tissue/settings.ts';
 import { attempt, BULK_RATIO, DENSITY, tune } from './contest.ts';
 import { fascicleSolver } from './fascicle.ts';
 import { joltSolver, loadJolt } from './jolt.ts';

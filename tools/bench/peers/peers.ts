@@ -1,5 +1,5 @@
-import type { Vec3 } from '../../../engine/geometry/vectors.ts';
-import { blockLattice } from '../../../engine/meshing/block.ts';
+import { blockLattice } from '../../../engine/authoring/meshing/block.ts';
+import type { Vec3 } from '../../../engine/core/geometry/vectors.ts';
 import { type Bench, percent, tissueBench } from '../bench.ts';
 import { attempt, type Problem, type Solver, type Tuning, tune } from './contest.ts';
 import { fascicleSolver } from './fascicle.ts';

@@ -1,8 +1,8 @@
 import { Group, Mesh, MeshStandardMaterial, SphereGeometry, Vector3 } from 'three/webgpu';
 import type { Character, World } from '../../../api/index.ts';
-import type { Site } from '../../../engine/emg/sites.ts';
-import { posePoint } from '../../../engine/geometry/poses.ts';
-import { findBone, type Load } from '../../../engine/skeleton/edits.ts';
+import type { Site } from '../../../engine/authoring/emg/sites.ts';
+import { posePoint } from '../../../engine/core/geometry/poses.ts';
+import { findBone, type Load } from '../../../engine/simulation/skeleton/edits.ts';
 import type { Look } from './controls.ts';
 import { CycleLog } from './cycle-log.ts';
 import { readDrawnLattice } from './drawn-lattice.ts';

@@ -1,9 +1,9 @@
 import { SKIN_RANGES } from '../../../api/limits.ts';
 import { type Colour, FULL_STRAIN, muscleColour, strainColour } from '../../../api/palette.ts';
 import type { Colouring } from '../../../api/three/swatch.ts';
-import { BACKEND_CHOICES, type BackendChoice } from '../../../engine/tissue/backend.ts';
-import { QUALITIES, type Quality } from '../../../engine/tissue/quality.ts';
-import { tissueSettings } from '../../../engine/tissue/settings.ts';
+import { BACKEND_CHOICES, type BackendChoice } from '../../../engine/simulation/tissue/backend.ts';
+import { QUALITIES, type Quality } from '../../../engine/simulation/tissue/quality.ts';
+import { tissueSettings } from '../../../engine/simulation/tissue/settings.ts';
 import { element } from './notices.ts';
 import { listAnimations, type OwnFiles, showFileNames, watchFiles } from './own-files.ts';
 import type { Show } from './show.ts';

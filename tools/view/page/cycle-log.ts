@@ -1,6 +1,6 @@
 import type { Character, World } from '../../../api/index.ts';
-import { clipSeconds } from '../../../engine/motion/clip.ts';
-import { TICKS_PER_SECOND } from '../../../engine/time.ts';
+import { TICKS_PER_SECOND } from '../../../engine/core/time.ts';
+import { clipSeconds } from '../../../engine/simulation/motion/clip.ts';
 
 const MOST_SLOTS = 240;
 

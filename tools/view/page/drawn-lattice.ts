@@ -1,6 +1,6 @@
 import type { Character, World } from '../../../api/index.ts';
-import type { Body } from '../../../engine/anatomy/body.ts';
-import type { Poses } from '../../../engine/geometry/poses.ts';
+import type { Poses } from '../../../engine/core/geometry/poses.ts';
+import type { Body } from '../../../engine/simulation/anatomy/body.ts';
 import { MOVES } from '../../../shaders/layout.ts';
 
 /** A copy of a character's tets, at the very moment that its surfaces show. */

@@ -1,6 +1,6 @@
-import { CHANNELS } from '../../../engine/emg/channels.ts';
-import type { Envelope } from '../../../engine/emg/envelope.ts';
-import { cycleShare, type Site } from '../../../engine/emg/sites.ts';
+import { CHANNELS } from '../../../engine/authoring/emg/channels.ts';
+import type { Envelope } from '../../../engine/authoring/emg/envelope.ts';
+import { cycleShare, type Site } from '../../../engine/authoring/emg/sites.ts';
 import { element } from './notices.ts';
 import type { MuscleHit } from './picking.ts';
 

@@ -1,6 +1,6 @@
 import { MAX_MEGABYTES } from '../../../api/limits.ts';
 import { checkSize, type Platform } from '../../../api/platform.ts';
-import { InputError } from '../../../engine/errors.ts';
+import { InputError } from '../../../engine/core/errors.ts';
 import { readGltfJson } from '../../../engine/formats/gltf-document.ts';
 import { element } from './notices.ts';
 

@@ -1,6 +1,6 @@
 import { Box3, Matrix4, Quaternion, type Ray, Vector3 } from 'three/webgpu';
-import { POSE_STRIDE, posePoint } from '../../../engine/geometry/poses.ts';
-import { placePoints } from '../../../engine/meshing/tets.ts';
+import { POSE_STRIDE, posePoint } from '../../../engine/core/geometry/poses.ts';
+import { placePoints } from '../../../engine/core/geometry/tets.ts';
 import type { Actor } from './actor.ts';
 import type { Look } from './controls.ts';
 import { readDrawnLattice } from './drawn-lattice.ts';

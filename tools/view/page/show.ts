@@ -4,7 +4,7 @@ import type { Character } from '../../../api/index.ts';
 import { loadEmg } from '../../../api/load-emg.ts';
 import { Runtime } from '../../../api/runtime.ts';
 import { loadScene, type Scene, type SceneCharacter } from '../../../api/scene.ts';
-import { clipSeconds } from '../../../engine/motion/clip.ts';
+import { clipSeconds } from '../../../engine/simulation/motion/clip.ts';
 import type { SceneOptions } from '../../cli/scene-options.ts';
 import { Actor } from './actor.ts';
 import type { Choices } from './controls.ts';

@@ -1,5 +1,5 @@
 import { ConeGeometry, CylinderGeometry, Group, Mesh, MeshBasicMaterial, type Ray, Vector3 } from 'three/webgpu';
-import { TICK_SECONDS } from '../../../engine/time.ts';
+import { TICK_SECONDS } from '../../../engine/core/time.ts';
 import type { BoneHit } from './picking.ts';
 
 /** The pull, as the acceleration that it would give the whole body: m/s² for each metre dragged, and at most. */

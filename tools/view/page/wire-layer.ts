@@ -1,5 +1,5 @@
 import { BufferAttribute, BufferGeometry, LineBasicMaterial, LineSegments, type Vector3 } from 'three/webgpu';
-import type { Body, BodyMuscle } from '../../../engine/anatomy/body.ts';
+import type { Body, BodyMuscle } from '../../../engine/simulation/anatomy/body.ts';
 import type { DrawnLattice } from './drawn-lattice.ts';
 import { cageWire, fibreWire, tetWire, type Wire } from './wires.ts';
 

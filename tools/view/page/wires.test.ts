@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { vec3d } from 'wgpu-matrix';
-import { posePoint, restPoses } from '../../../engine/geometry/poses.ts';
-import { placePoints } from '../../../engine/meshing/tets.ts';
+import { posePoint, restPoses } from '../../../engine/core/geometry/poses.ts';
+import { placePoints } from '../../../engine/core/geometry/tets.ts';
 import { openRuntime, stepFor, worldSurface } from '../../testing/runtime.ts';
 import { readDrawnLattice } from './drawn-lattice.ts';
 import { cageWire, fibreWire, tetWire, type Wire } from './wires.ts';

@@ -1,10 +1,10 @@
 import { vec3d } from 'wgpu-matrix';
-import type { BodyMuscle } from '../../../engine/anatomy/body.ts';
-import type { Lattice } from '../../../engine/geometry/lattice.ts';
-import { type Poses, posePoint } from '../../../engine/geometry/poses.ts';
-import { boundaryTriangles } from '../../../engine/meshing/surface-edits.ts';
-import { placePoints, shapeGradients } from '../../../engine/meshing/tets.ts';
-import { SKIN_INFLUENCES } from '../../../engine/tissue/model.ts';
+import type { Lattice } from '../../../engine/core/geometry/lattice.ts';
+import { type Poses, posePoint } from '../../../engine/core/geometry/poses.ts';
+import { boundaryTriangles } from '../../../engine/core/geometry/surface-edits.ts';
+import { placePoints, shapeGradients } from '../../../engine/core/geometry/tets.ts';
+import type { BodyMuscle } from '../../../engine/simulation/anatomy/body.ts';
+import { SKIN_INFLUENCES } from '../../../engine/simulation/tissue/model.ts';
 
 /** Metres. */
 const STROKE_LENGTH = 0.014;

@@ -1,0 +1,188 @@
+import { vec3d, vec3n } from 'wgpu-matrix';
+import type { Poses } from '../../core/geometry/poses.ts';
+import { type Clip, clipSeconds, samplePosture } from '../../simulation/motion/clip.ts';
+import type { Figure } from '../../simulation/skeleton/figure.ts';
+import {
+  boxBottom,
+  floorClearance,
+  type Posture,
+  poseFigure,
+  rotationAt,
+} from '../../simulation/skeleton/kinematics.ts';
+import {
+  findLeg,
+  hipPosition,
+  type Leg,
+  legSpan,
+  liftFoot,
+  moveFoot,
+  soleHeight,
+} from '../../simulation/skeleton/leg.ts';
+import { SIDES } from '../rig/roles.ts';
+import { type Foot, findBelt, findContacts, findFloor, footOf, traceFoot } from './footfalls.ts';
+import { limitJoints } from './limits.ts';
+import { lockFoot } from './lock-foot.ts';
+import { closeLoop, headAlongZ, LEAST_TRAVEL, startAtOrigin } from './prepare.ts';
+import { blur, bridge, mean, smoothBelow, stretches } from './series.ts';
+
+/** Feet are planted in frames no further apart than this, seconds, as they slide a little in between. */
+const LONGEST_FRAME = 1 / 59;
+/** The root follows the floor over this long each way, seconds. What is quicker is left to the legs. */
+const FLOOR_SECONDS = 0.2;
+/** A loop is worked on with this long of itself before and after, seconds, so that its ends come out alike. */
+const LOOP_MARGIN = 1.5;
+/** A nearly straight knee snaps for a millimetre of reach. So a knee keeps this many radians, and this share of its bend. */
+const KEPT_BEND = { least: 0.05, share: 0.85 };
+/** For this share of a contact at each end, and at most this many frames, a foot may fall short of the floor. */
+const LANDING = { share: 0.05, frames: 4 };
+/** A clip whose hips go more slowly than this may be walking on the spot, m/s. */
+const ON_THE_SPOT = 0.15;
+
+/**
+ * Puts a recorded clip on the floor, from the origin along +Z, with planted feet that stay where they are. One that walks
+ * on the spot is given the travel that its feet show.
+ */
+export function groundClip(figure: Figure, recorded: Clip, loop: boolean, place: string): Clip {
+  const legs = SIDES.map((side) => findLeg(figure, side, place));
+  const headed = { ...headAlongZ(addTravel(figure, legs, refine(recorded))), loop };
+  if (!loop) return placed({ ...headed, frames: plant(figure, legs, headed) });
+  const closed = closeLoop(dropDrift(headed));
+  const margin = Math.ceil(LOOP_MARGIN / closed.frameTime);
+  const count = closed.frames.length;
+  const frames = Array.from({ length: count + 2 * margin }, (_, i) =>
+    samplePosture(closed, (i - margin) * closed.frameTime),
+  );
+  const planted = plant(figure, legs, { ...closed, frames }).slice(margin, margin + count);
+  const again = closeLoop({ ...closed, frames: planted });
+  for (const frame of again.frames) limitJoints(figure, frame);
+  return placed(again);
+}
+
+const placed = (clip: Clip): Clip => ({ ...startAtOrigin(clip), placed: true, grounded: true });
+
+function refine(clip: Clip): Clip {
+  const parts = Math.ceil(clip.frameTime / LONGEST_FRAME);
+  const frameTime = clip.frameTime / parts;
+  const length = (clip.frames.length - 1) * parts + 1;
+  return { ...clip, frameTime, frames: Array.from({ length }, (_, i) => samplePosture(clip, i * frameTime)) };
+}
+
+function travelOf({ frames }: Clip): number[] {
+  return vec3n.subtract(frames[frames.length - 1], frames[0]).with(1, 0);
+}
+
+function carry(clip: Clip, velocity: number[]): Clip {
+  const frames = clip.frames.map((frame, i) => vec3d.addScaled(frame, velocity, i * clip.frameTime, frame.slice()));
+  return { ...clip, frames };
+}
+
+/** A loop that hardly travels is meant to stay where it is. */
+function dropDrift(clip: Clip): Clip {
+  const travel = travelOf(clip);
+  return vec3n.length(travel) < LEAST_TRAVEL ? carry(clip, vec3n.scale(travel, -1 / clipSeconds(clip))) : clip;
+}
+
+function addTravel(figure: Figure, legs: readonly Leg[], clip: Clip): Clip {
+  if (vec3n.length(travelOf(clip)) > ON_THE_SPOT * clipSeconds(clip)) return clip;
+  const { paths, floor } = survey(figure, legs, clip);
+  const belt = findBelt(paths, floor, clip.frameTime);
+  return belt ? carry(clip, vec3n.negate(belt)) : clip;
+}
+
+function survey(figure: Figure, legs: readonly Leg[], { frames, frameTime }: Clip) {
+  const poses = frames.map((frame) => poseFigure(figure, frame));
+  const feet = legs.map((leg) => poses.map((pose) => footOf(figure, leg, pose)));
+  const paths = legs.map((leg, side) => traceFoot(figure, leg, feet[side]));
+  // A shank's box comes down to the ankle, and so moves with the foot.
+  const others = [...figure.bones.keys()].filter(
+    (bone) => !figure.bones[bone].contact && !legs.some(({ shank }) => shank === bone),
+  );
+  const otherHeights = poses.map((pose) => Math.min(...others.map((bone) => boxBottom(figure, pose, bone))));
+  return { poses, feet, paths, otherHeights, floor: findFloor(paths, otherHeights, frameTime) };
+}
+
+function plant(figure: Figure, legs: readonly Leg[], clip: Clip): Posture[] {
+  const { frames, frameTime } = clip;
+  const { poses, feet, paths, otherHeights, floor } = survey(figure, legs, clip);
+  const reach = FLOOR_SECONDS / frameTime;
+  const steps = frames.map((_, i) =>
+    travelOf({ ...clip, frames: frames.slice(Math.max(i - 1, 0), Math.max(i + 1, 2)) }),
+  );
+  const speeds = blur(
+    steps.map((step) => vec3n.length(step) / frameTime),
+    reach,
+  );
+  const contacts = findContacts(paths, floor, speeds, frameTime);
+  const underfoot = frames.map((_, i) => paths.flatMap(({ heights }, side) => (contacts[side][i] ? heights[i] : [])));
+  const levels = underfoot.some((heights) => heights.length > 0)
+    ? bridge(underfoot.map((heights) => (heights.length > 0 ? mean(heights) : undefined)))
+    : floor;
+  const lifts = blur(levels, reach).map((level) => -level);
+  const locked = legs.map((leg, side) => {
+    const lifted = feet[side].map((foot, i) => ({ ...foot, ankle: vec3n.add(foot.ankle, [0, lifts[i], 0]) }));
+    return lockFoot(figure, leg, lifted, contacts[side], frameTime);
+  });
+
+  // The hips come down until the legs reach, and go up until the rest of the body is clear of the floor.
+  const bearing = contacts.map(withoutEnds);
+  const headrooms = poses.map((pose, i) =>
+    legs.map((leg, side) =>
+      bearing[side][i]
+        ? headroom(hipPosition(figure, leg, pose), locked[side][i], longestSpan(figure, leg, frames[i])) - lifts[i]
+        : 0,
+    ),
+  );
+  const drops = smoothBelow(
+    headrooms.map((rooms) => Math.min(0, ...rooms)),
+    reach * 0.6,
+  );
+  const depths = smoothBelow(
+    otherHeights.map((height, i) => Math.min(0, height + lifts[i] + drops[i])),
+    reach / 2,
+  );
+  return frames.map((frame, i) => {
+    const posture = frame.with(1, frame[1] + lifts[i] + drops[i] - depths[i]);
+    poseFigure(figure, posture, poses[i]);
+    for (const [side, leg] of legs.entries()) {
+      const { ankle, rotation, bend } = locked[side][i];
+      const hip = hipPosition(figure, leg, poses[i]);
+      const span = vec3d.truncate(vec3d.subtract(ankle, hip), longestSpan(figure, leg, frame));
+      const footing = { ankle: vec3d.add(hip, span), rotation: Float64Array.from(rotation), bend };
+      moveFoot(figure, leg, footing, poses[i], posture);
+    }
+    limitJoints(figure, posture);
+    keepAboveFloor(figure, legs, posture, poses[i]);
+    return posture;
+  });
+}
+
+function withoutEnds(planted: readonly boolean[]): boolean[] {
+  const inner = planted.map(() => false);
+  for (const [start, end] of stretches(planted)) {
+    const cut = Math.min(Math.floor(LANDING.share * (end - start)), LANDING.frames);
+    inner.fill(true, start > 0 ? start + cut : 0, end < planted.length ? end - cut : end);
+  }
+  return inner;
+}
+
+function longestSpan(figure: Figure, leg: Leg, posture: Posture): number {
+  const bend = 2 * Math.acos(Math.min(Math.abs(posture[rotationAt(leg.shank) + 3]), 1));
+  return vec3d.length(legSpan(figure, leg, Math.max(KEPT_BEND.least, KEPT_BEND.share * bend)));
+}
+
+/** How far the hip can rise with the ankle within `length` of it. It is not brought down to one that is out to the side. */
+function headroom(hip: Float64Array, { ankle }: Foot, length: number): number {
+  const [x, y, z] = vec3d.subtract(hip, ankle);
+  return y > length / 2
+    ? Math.sqrt(Math.max(length ** 2 - x * x - z * z, length ** 2 / 4)) - y
+    : Number.POSITIVE_INFINITY;
+}
+
+/** An ankle or a knee at its limit tips its foot into the floor. */
+function keepAboveFloor(figure: Figure, legs: readonly Leg[], posture: Posture, poses: Poses): void {
+  if (floorClearance(figure, posture) > -1e-4) return;
+  poseFigure(figure, posture, poses);
+  for (const leg of legs) liftFoot(figure, leg, Math.max(-soleHeight(figure, leg, poses), 0), poses, posture);
+  limitJoints(figure, posture);
+  posture[1] -= Math.min(floorClearance(figure, posture), 0);
+}

@@ -1,0 +1,24 @@
+import { quatn, vec3n } from 'wgpu-matrix';
+import type { Figure, Joint } from '../../simulation/skeleton/figure.ts';
+import { type Posture, rotationAt } from '../../simulation/skeleton/kinematics.ts';
+
+/** The rotation nearest to `turn` that the joint can make. */
+export function limitJoint(joint: Joint, turn: number[]): number[] {
+  if (joint.type === 'free') return turn;
+  const [x, y, z, w] = quatn.mulScalar(turn, turn[3] < 0 ? -1 : 1);
+  if (joint.type === 'hinge') {
+    const angle = 2 * Math.atan2(vec3n.dot([x, y, z], [...joint.axis]), w);
+    return quatn.fromAxisAngle([...joint.axis], Math.min(Math.max(angle, joint.range[0]), joint.range[1]));
+  }
+  if (joint.type !== 'ball') return quatn.identity();
+  if (w >= Math.cos(joint.maxAngle / 2)) return [x, y, z, w];
+  // A wrist that is wrung through a half turn would jump from one limit to the other, so it is eased through rest.
+  const share = joint.maxAngle <= Math.PI / 2 + 1e-9 ? Math.min(w / Math.cos((3 * Math.PI) / 8), 1) : 1;
+  return quatn.fromAxisAngle(vec3n.normalize([x, y, z]), share * joint.maxAngle);
+}
+
+export function limitJoints({ bones }: Figure, posture: Posture): void {
+  for (const [bone, { joint }] of bones.entries()) {
+    posture.set(limitJoint(joint, [...posture.subarray(rotationAt(bone), rotationAt(bone + 1))]), rotationAt(bone));
+  }
+}

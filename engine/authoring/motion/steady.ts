@@ -1,0 +1,119 @@
+import { quatd, vec3d, vec3n } from 'wgpu-matrix';
+import type { Poses } from '../../core/geometry/poses.ts';
+import type { Clip } from '../../simulation/motion/clip.ts';
+import type { Figure } from '../../simulation/skeleton/figure.ts';
+import { centreOfMass, type Posture, poseFigure, rotationAt } from '../../simulation/skeleton/kinematics.ts';
+import { findLeg, hipPosition, type Leg, legSpan, moveFoot } from '../../simulation/skeleton/leg.ts';
+import { DEGREE, smoothstep } from '../rig/directions.ts';
+import { SIDES } from '../rig/roles.ts';
+import { swayOverFloor, swingMoments } from './balance.ts';
+import { blur, roundCycle, smoothBelow } from './series.ts';
+import { findSupports, type Support } from './supports.ts';
+
+// A recording's feet rock, and its performer's weight was not where this figure's is. Neither shows in an animation,
+// but a simulated body that copies them falls over.
+
+/** The hips are moved no further than this, metres, and keep each standing knee bent by this, radians. */
+const MOST_SHIFT = 0.2;
+const LEAST_FLEXION = 0.15;
+/** Line muscles lose their leverage on a hip that is folded. Between these flexions, the back takes over this much. */
+const TUCK = { from: 30 * DEGREE, to: 110 * DEGREE, most: 28 * DEGREE };
+/** Of two standing feet, each takes this share of the weight at least. */
+const LEAST_SHARE = 0.33;
+/** Between these heights of its ankle, metres, a foot goes from its place on the floor to moving with the hips. */
+const CARRIED = [0.15, 0.45] as const;
+const PASSES = 4;
+/** The hips' height is smoothed over this long each way, seconds. */
+const EASE_SECONDS = 0.12;
+
+/** A grounded clip that stays in place, with its standing feet flat and its weight over them. */
+export function steadyClip(figure: Figure, clip: Clip): Clip {
+  const { frameTime } = clip;
+  const legs = SIDES.map((side) => findLeg(figure, side, 'the clip'));
+  // Balance is solved over a cycle, so a clip that does not loop is followed by itself backwards.
+  const cycle = clip.loop ? clip.frames.slice(0, -1) : [...clip.frames, ...clip.frames.slice(1, -1).reverse()];
+  const frames = cycle.map((frame) => frame.slice());
+  const poses = frames.map((frame) => poseFigure(figure, frame));
+  const supports = legs.map((leg) => findSupports(figure, leg, poses, frameTime));
+  const pressures = poses.map((pose, i) =>
+    sharePressure(centreOfMass(figure, pose, new Float64Array(3)), supports[0][i], supports[1][i]),
+  );
+  for (const [i, frame] of frames.entries()) poseFigure(figure, tuckHips(figure, legs, frame), poses[i]);
+  for (let pass = 0; pass < PASSES; pass++) {
+    const shifts = shiftsToBalance(figure, poses, pressures, frameTime);
+    for (const [i, frame] of frames.entries()) {
+      const shift = vec3n.truncate(
+        [frame[0] + shifts[i][0] - cycle[i][0], 0, frame[2] + shifts[i][2] - cycle[i][2]],
+        MOST_SHIFT,
+      );
+      poseFigure(figure, vec3d.add(cycle[i], shift, frame), poses[i]);
+    }
+    const drops = dropsToReach(figure, legs, supports, poses, frameTime);
+    for (const [i, frame] of frames.entries()) {
+      frame[1] += drops[i];
+      const carried = vec3n.subtract(frame, cycle[i]);
+      poseFigure(figure, frame, poses[i]);
+      for (const [side, leg] of legs.entries()) placeLeg(figure, leg, supports[side][i], carried, poses[i], frame);
+      poseFigure(figure, frame, poses[i]);
+    }
+  }
+  return { ...clip, frames: clip.frames.map((_, i) => frames[i % frames.length].slice()) };
+}
+
+/** Rolls the hips back under a body that crouches, and rounds its back by as much. */
+function tuckHips({ bones }: Figure, legs: readonly Leg[], posture: Posture): Posture {
+  const spine = bones.findIndex(({ role }) => role === 'spine');
+  if (spine < 0) return posture;
+  const rotationOf = (bone: number) => posture.subarray(rotationAt(bone), rotationAt(bone + 1));
+  const flexions = legs.map(({ thigh }) => Math.acos(-vec3n.transformQuat([0, -1, 0], rotationOf(thigh))[1]));
+  const tuck = TUCK.most * smoothstep(TUCK.from, TUCK.to, Math.min(...flexions));
+  quatd.rotateX(rotationOf(0), -tuck, rotationOf(0));
+  quatd.multiply(quatd.fromAxisAngle([1, 0, 0], tuck), rotationOf(spine), rotationOf(spine));
+  return posture;
+}
+
+/** The point between the feet that is nearest to the centre of mass, as far as each foot can bear it. */
+function sharePressure(centre: Float64Array, left: Support, right: Support): number[] {
+  const across = vec3n.subtract(right.pressure, left.pressure).with(1, 0);
+  const along = vec3n.dot(vec3n.subtract(centre, left.pressure), across) / (vec3n.lengthSq(across) || 1);
+  const share = Math.min(Math.max(along, LEAST_SHARE), 1 - LEAST_SHARE);
+  const [onLeft, onRight] = [(1 - share) * left.bearing + 1e-6, share * right.bearing + 1e-6];
+  return vec3n.lerp(left.pressure, right.pressure, onRight / (onLeft + onRight));
+}
+
+/** How far the centre of mass must move for the floor to push at `pressures`. */
+function shiftsToBalance(figure: Figure, poses: readonly Poses[], pressures: number[][], frameTime: number) {
+  const centres = poses.map((pose) => centreOfMass(figure, pose, new Float64Array(3)));
+  const moments = swingMoments(figure, poses, centres, frameTime);
+  const heights = roundCycle(
+    centres.map(([, y]) => y),
+    (all) => blur(all, EASE_SECONDS / frameTime),
+  );
+  const [x, z] = swayOverFloor(heights, pressures, moments, frameTime);
+  return centres.map((centre, i) => [x[i] - centre[0], 0, z[i] - centre[2]]);
+}
+
+/** How far the hips must come down, as a height of 0 or less, for the legs to reach their feet. */
+function dropsToReach(figure: Figure, legs: Leg[], supports: Support[][], poses: readonly Poses[], frameTime: number) {
+  const reaches = legs.map((leg) => vec3d.length(legSpan(figure, leg, LEAST_FLEXION)));
+  const rooms = poses.map((pose, i) =>
+    legs.reduce((least, leg, side) => {
+      const { foot, bearing } = supports[side][i];
+      const spare = reaches[side] - vec3d.distance(hipPosition(figure, leg, pose), foot.ankle);
+      return bearing > 0 ? Math.min(least, spare) : least;
+    }, 0),
+  );
+  return roundCycle(rooms, (all) => smoothBelow(all, EASE_SECONDS / frameTime));
+}
+
+function placeLeg(
+  figure: Figure,
+  leg: Leg,
+  { foot }: Support,
+  carried: number[],
+  poses: Poses,
+  posture: Posture,
+): void {
+  const ankle = vec3d.addScaled(foot.ankle, carried, smoothstep(...CARRIED, foot.ankle[1]));
+  moveFoot(figure, leg, { ankle, rotation: Float64Array.from(foot.rotation), bend: foot.bend }, poses, posture);
+}

@@ -1,0 +1,70 @@
+import { POSE_STRIDE, type Poses, restPoses } from '../../core/geometry/poses.ts';
+import { listDofs } from '../skeleton/dofs.ts';
+import { type MotionState, poseFigure, rotationAt } from '../skeleton/kinematics.ts';
+import { AXIS_STRIDE, type Placement } from '../skeleton/placement.ts';
+import { along, rotate, turnBetween } from '../skeleton/rotations.ts';
+import type { Skeleton } from '../skeleton/skeleton.ts';
+import { dofGains } from './gains.ts';
+
+/** Radians of bend, by role, for each radian that the body is off its course. The legs trail, so they bend back. */
+const BEND: Record<string, number> = { spine: 0.45, chest: 0.45, leftUpperLeg: -0.3, rightUpperLeg: -0.3 };
+/** Radians of climb for each metre too deep. */
+const CLIMB = 1;
+/** A twist of the trunk rolls the body against itself. */
+const ROLL = -0.5;
+/** The most that is ever steered for, radians. */
+const MOST = 0.5;
+const LEFT = [1, 0, 0];
+const HEADWARD = [0, 1, 0];
+
+/** Keeps a swimmer on course and at its depth: a body that is curved as it goes turns towards the inside of the curve. */
+export class Rudder {
+  /** One a dof: N m for each radian off course. */
+  private readonly gains: Float64Array;
+  private readonly clipPoses: Poses;
+  private readonly turned = new Float64Array(3);
+  private readonly turn = new Float64Array(3);
+  private readonly vector = new Float64Array(3);
+
+  constructor(
+    private readonly skeleton: Skeleton,
+    private readonly placement: Placement,
+  ) {
+    const { figure } = skeleton.model;
+    this.clipPoses = restPoses(figure.bones.length);
+    const gains = dofGains(figure);
+    this.gains = Float64Array.from(
+      listDofs(figure),
+      ({ bone }, dof) => gains[dof].stiffness * (BEND[figure.bones[bone].role ?? ''] ?? 0),
+    );
+  }
+
+  add(clip: MotionState, torques: Float64Array): void {
+    const { turn, vector, gains } = this;
+    const { posture } = this.skeleton.state;
+    this.measure(clip);
+    const roll = along(rotate(clip.posture, rotationAt(0), HEADWARD, 0, vector), turn, 0);
+    for (let k = 0; k < 3; k++) turn[k] += (ROLL - 1) * roll * vector[k];
+    rotate(clip.posture, rotationAt(0), LEFT, 0, vector);
+    for (let k = 0; k < 3; k++) {
+      turn[k] = Math.min(Math.max(turn[k] - CLIMB * (clip.posture[1] - posture[1]) * vector[k], -MOST), MOST);
+    }
+    for (let dof = 0; dof < gains.length; dof++) {
+      torques[dof] += gains[dof] * along(turn, this.placement.axes, AXIS_STRIDE * dof);
+    }
+  }
+
+  /** A bend turns the hips one way and the chest the other, so the turn to the clip is the mean over all the bones. */
+  private measure(clip: MotionState): void {
+    const { turn, vector, turned, clipPoses } = this;
+    const { poses, model, dynamics } = this.skeleton;
+    const { bones } = model.figure;
+    poseFigure(model.figure, clip.posture, clipPoses);
+    turn.fill(0);
+    for (let bone = 0, o = 3; bone < bones.length; bone++, o += POSE_STRIDE) {
+      turnBetween(poses, o, clipPoses, o, vector, 0);
+      rotate(poses, o, vector, 0, turned);
+      for (let k = 0; k < 3; k++) turn[k] += (bones[bone].mass / dynamics.M[0]) * turned[k];
+    }
+  }
+}

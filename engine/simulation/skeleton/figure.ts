@@ -1,0 +1,62 @@
+import type { Quat, Vec3 } from '../../core/geometry/vectors.ts';
+
+/**
+ * The 1D body: rigid bones and the line muscles that move them. Plain data.
+ * All of it is given in world space in the zero pose: a T-pose standing on y = 0, facing +Z, with +X to its left.
+ */
+export interface Figure {
+  /** Parents come before their children; the first is the root. */
+  readonly bones: readonly FigureBone[];
+  readonly lines: readonly LineMuscle[];
+  /** Whether it is in deep water, rather than on the floor. */
+  readonly submerged?: boolean;
+}
+
+export interface FigureBone {
+  readonly name: string;
+  /** An index into `bones`; -1 for the root. */
+  readonly parent: number;
+  /** The VRM humanoid name (`hips`, `leftUpperArm`), by which clips and anatomies find this bone. */
+  readonly role?: string;
+  /** The joint that drives this bone in the BVH clips that came with the figure. */
+  readonly bvhName?: string;
+  readonly joint: Joint;
+  /** kg, spread evenly through `box`. */
+  readonly mass: number;
+  readonly box: Box;
+  /** Whether the figure stands on `box`: the feet and toes. */
+  readonly contact: boolean;
+  readonly endEffector: boolean;
+}
+
+/** Angles are in radians. Only a root is `free`. */
+export type Joint =
+  | { readonly type: 'free' | 'fixed'; readonly centre: Vec3 }
+  | { readonly type: 'ball'; readonly centre: Vec3; readonly maxAngle: number }
+  | { readonly type: 'hinge'; readonly centre: Vec3; readonly axis: Vec3; readonly range: readonly [number, number] };
+
+export interface Box {
+  readonly centre: Vec3;
+  /** Full edge lengths, metres. */
+  readonly size: Vec3;
+  readonly rotation: Quat;
+}
+
+/** A polyline with a rigid tendon: normalised fibre length is `(path length − tendonLength) / optimalLength`. */
+export interface LineMuscle {
+  readonly name: string;
+  /** Newtons. */
+  readonly peakForce: number;
+  /** Metres. */
+  readonly optimalLength: number;
+  /** Metres. */
+  readonly tendonLength: number;
+  /** From origin to insertion. */
+  readonly path: readonly Waypoint[];
+}
+
+export interface Waypoint {
+  /** An index into `bones`. */
+  readonly bone: number;
+  readonly point: Vec3;
+}

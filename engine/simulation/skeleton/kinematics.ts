@@ -1,0 +1,107 @@
+import { POSE_STRIDE, type Poses, posePoint, restPoses } from '../../core/geometry/poses.ts';
+import type { Figure } from './figure.ts';
+import { multiply, rotate } from './rotations.ts';
+
+/** Where the root joint is in the world, then one quaternion a bone, relative to its parent: see `rotationAt`. */
+export type Posture = Float64Array;
+
+/** A figure in motion. */
+export interface MotionState {
+  readonly posture: Posture;
+  /** The root joint's velocity in the world, then each bone's spin on its parent, in its own frame: see `spinAt`. */
+  readonly velocity: Float64Array;
+}
+
+export const rotationAt = (bone: number): number => 3 + 4 * bone;
+export const spinAt = (bone: number): number => 3 + 3 * bone;
+
+export function restPosture({ bones }: Figure): Posture {
+  return Float64Array.from([...bones[0].joint.centre, ...bones.flatMap(() => [0, 0, 0, 1])]);
+}
+
+export function restState(figure: Figure): MotionState {
+  return { posture: restPosture(figure), velocity: new Float64Array(spinAt(figure.bones.length)) };
+}
+
+const joint = new Float64Array(3);
+const point = new Float64Array(3);
+
+const jointCentres = new WeakMap<Figure['bones'], Float64Array>();
+
+/** Three a bone. Numbers that are read from plain arrays would each be boxed on the heap. */
+function listJointCentres(bones: Figure['bones']): Float64Array {
+  const centres = Float64Array.from(bones.flatMap(({ joint }) => joint.centre));
+  jointCentres.set(bones, centres);
+  return centres;
+}
+
+/** Forward kinematics. */
+export function poseFigure({ bones }: Figure, posture: Posture, out: Poses = restPoses(bones.length)): Poses {
+  const centres = jointCentres.get(bones) ?? listJointCentres(bones);
+  for (let bone = 0; bone < bones.length; bone++) {
+    const above = bones[bone].parent * POSE_STRIDE;
+    const o = bone * POSE_STRIDE;
+    if (above < 0) {
+      for (let k = 0; k < 3; k++) joint[k] = posture[k];
+      for (let k = 0; k < 4; k++) out[o + 3 + k] = posture[rotationAt(bone) + k];
+    } else {
+      rotate(out, above + 3, centres, 3 * bone, joint);
+      for (let k = 0; k < 3; k++) joint[k] += out[above + k];
+      multiply(out, above + 3, posture, rotationAt(bone), out, o + 3);
+    }
+    rotate(out, o + 3, centres, 3 * bone, point);
+    for (let k = 0; k < 3; k++) out[o + k] = joint[k] - point[k];
+  }
+  return out;
+}
+
+export function centreOfMass({ bones }: Figure, poses: Poses, out: Float64Array): Float64Array {
+  let total = 0;
+  out.fill(0);
+  for (let bone = 0; bone < bones.length; bone++) {
+    posePoint(poses, bone, bones[bone].box.centre, point);
+    for (let k = 0; k < 3; k++) out[k] += bones[bone].mass * point[k];
+    total += bones[bone].mass;
+  }
+  for (let k = 0; k < 3; k++) out[k] /= total;
+  return out;
+}
+
+const spin = new Float64Array(3);
+
+/** Each bone is carried by the spin of every joint above it. */
+export function centreOfMassVelocity({ bones }: Figure, poses: Poses, velocity: Float64Array, out: Float64Array): void {
+  let total = 0;
+  out.fill(0);
+  for (let bone = 0; bone < bones.length; bone++) {
+    const { mass, box } = bones[bone];
+    posePoint(poses, bone, box.centre, point);
+    for (let above = bone; above >= 0; above = bones[above].parent) {
+      posePoint(poses, above, bones[above].joint.centre, joint);
+      rotate(poses, above * POSE_STRIDE + 3, velocity, spinAt(above), spin);
+      out[0] += mass * (spin[1] * (point[2] - joint[2]) - spin[2] * (point[1] - joint[1]));
+      out[1] += mass * (spin[2] * (point[0] - joint[0]) - spin[0] * (point[2] - joint[2]));
+      out[2] += mass * (spin[0] * (point[1] - joint[1]) - spin[1] * (point[0] - joint[0]));
+    }
+    total += mass;
+  }
+  for (let k = 0; k < 3; k++) out[k] = velocity[k] + out[k] / total;
+}
+
+/** The height of the lowest corner of the feet, or 0 for a figure that does not stand on the floor. */
+export function floorClearance(figure: Figure, posture: Posture): number {
+  if (figure.bones[0].joint.type !== 'free') return 0;
+  const poses = poseFigure(figure, posture);
+  const heights = figure.bones.flatMap(({ contact }, bone) => (contact ? boxBottom(figure, poses, bone) : []));
+  return heights.length > 0 ? Math.min(...heights) : 0;
+}
+
+/** The height of the lowest corner of a bone's box. */
+export function boxBottom({ bones }: Figure, poses: Poses, bone: number): number {
+  const { box } = bones[bone];
+  const rotation = Float64Array.from(box.rotation);
+  multiply(poses, bone * POSE_STRIDE + 3, rotation, 0, rotation, 0);
+  const up = rotate(rotation, 0, [0, 1, 0], 0, spin, -1);
+  const reach = box.size.reduce((sum, edge, k) => sum + Math.abs(up[k] * edge) / 2, 0);
+  return posePoint(poses, bone, box.centre, point)[1] - reach;
+}

@@ -1,0 +1,58 @@
+import type { Vec3 } from '../../core/geometry/vectors.ts';
+import { SKELETON_STEP } from '../../core/time.ts';
+import { childrenOf } from './dofs.ts';
+import type { Figure, Joint } from './figure.ts';
+
+/** The viscosity of every joint, N m s, as in MASS. */
+const DAMPING = 0.4;
+/** Inertia added to every dof, kg m². It keeps toes and hands from chattering at this step. */
+const ARMATURE = 0.01;
+/** Contact's time constant (s) and damping ratio. MuJoCo's own are a bone on stone; these are nearer a heel in a shoe. */
+const CONTACT = '0.05 0.7';
+const AIR = 'gravity="0 -9.81 0"';
+/** MuJoCo's fluid drags on each bone's box. It has no buoyancy, so that is taken to cancel weight, as it nearly does. */
+const WATER = 'gravity="0 0 0" density="1000" viscosity="0.001"';
+
+/**
+ * The bones as a MuJoCo model, each body's frame at its joint. It has no actuators: torques are applied directly.
+ * Every box collides with the floor, so that a fallen figure lies on it, and none with another.
+ */
+export function toMjcf(figure: Figure): string {
+  const stands = figure.bones[0].joint.type === 'free' && !figure.submerged;
+  return `<mujoco>
+  <compiler angle="radian"/>
+  <option timestep="${SKELETON_STEP}" ${figure.submerged ? WATER : AIR} iterations="20" tolerance="1e-6" jacobian="sparse">
+    <flag autoreset="disable"/>
+  </option>
+  <size memory="2M"/>
+  <default><joint damping="${DAMPING}" armature="${ARMATURE}"/><geom solref="${CONTACT}"/></default>
+  <worldbody>
+    ${stands ? '<geom type="plane" size="0 0 1" zaxis="0 1 0" contype="0" conaffinity="1"/>' : ''}
+    ${bodyElement(figure, 0, [0, 0, 0])}
+  </worldbody>
+</mujoco>`;
+}
+
+function bodyElement(figure: Figure, bone: number, parentCentre: Vec3): string {
+  const { joint, box, mass } = figure.bones[bone];
+  const [x, y, z, w] = box.rotation;
+  const halfSize = box.size.map((edge) => edge / 2).join(' ');
+  return `<body name="bone${bone}" pos="${offset(parentCentre, joint.centre)}">
+    ${jointElement(joint)}
+    <geom type="box" pos="${offset(joint.centre, box.centre)}" quat="${w} ${x} ${y} ${z}" size="${halfSize}"
+      mass="${mass}" contype="1" conaffinity="0"/>
+    ${childrenOf(figure, bone)
+      .map((child) => bodyElement(figure, child, joint.centre))
+      .join('')}
+  </body>`;
+}
+
+function jointElement(joint: Joint): string {
+  if (joint.type === 'ball') return `<joint type="ball" range="0 ${joint.maxAngle}"/>`;
+  if (joint.type === 'hinge') return `<joint axis="${joint.axis.join(' ')}" range="${joint.range.join(' ')}"/>`;
+  return joint.type === 'free' ? '<freejoint/>' : '';
+}
+
+function offset(from: Vec3, to: Vec3): string {
+  return to.map((value, k) => value - from[k]).join(' ');
+}

@@ -1,0 +1,28 @@
+import { mat4d, vec3d } from 'wgpu-matrix';
+import { type Poses, posePoint } from '../../core/geometry/poses.ts';
+import type { Outfit } from './outfit.ts';
+import { matrixOfPose } from './skinning.ts';
+
+/** A node above the hips that stands lower than this is a rig's root, on the floor between the feet. Metres. */
+const UNDERFOOT = 0.1;
+
+/** Returns a function that writes each node's matrix, given the poses of the outfit's bones. */
+export function nodePlacer({ model, rig, joints, carriers, restMatrices, bindMatrices }: Outfit) {
+  const [hips, ...feet] = ['hips', 'leftFoot', 'rightFoot'].map((role) =>
+    rig.bones.findIndex(({ name }) => name === role),
+  );
+  const above = (node: number): number[] => (node < 0 ? [] : [node, ...above(model.nodes[node].parent)]);
+  const roots = above(model.nodes[joints[hips]]?.parent ?? -1).filter((node) => bindMatrices[node][13] < UNDERFOOT);
+  const [left, right] = [vec3d.create(), vec3d.create()];
+  return (poses: Poses, matrices: readonly Float64Array[]): void => {
+    for (const [node, matrix] of matrices.entries()) {
+      mat4d.multiply(matrixOfPose(poses, carriers[node], matrix), restMatrices[node], matrix);
+    }
+    // Heels are often weighted a little to the root, and would be drawn into spikes if it swung with the hips.
+    for (const node of roots) {
+      const origin = restMatrices[node].subarray(12, 15);
+      vec3d.midpoint(posePoint(poses, feet[0], origin, left), posePoint(poses, feet[1], origin, right), left);
+      matrices[node].set(left, 12);
+    }
+  };
+}
