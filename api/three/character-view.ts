@@ -2,9 +2,9 @@ import { Group, type Object3D } from 'three/webgpu';
 import type { Character } from '../character.ts';
 import type { CharacterMesh } from '../character-mesh.ts';
 import { BoneMeshes } from './bone-meshes.ts';
+import type { Colouring } from './colour-ramp.ts';
 import { LineRods } from './line-rods.ts';
 import { MuscleMesh } from './muscle-mesh.ts';
-import type { Colouring } from './swatch.ts';
 
 /**
  * A character in a three.js scene. It keeps itself up to date whenever the scene is rendered.

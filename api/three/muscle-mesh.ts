@@ -11,8 +11,8 @@ import {
   Vector3,
 } from 'three/webgpu';
 import type { CharacterMesh } from '../character-mesh.ts';
+import { type Colouring, ColourRamp, rampRow } from './colour-ramp.ts';
 import { SolverTexture } from './solver-texture.ts';
-import { type Colouring, Swatch, swatchRow } from './swatch.ts';
 
 /** Where `CharacterMesh.vertices` keeps each thing, in floats. */
 const VERTEX = { position: 0, strain: 3, normal: 4, activation: 7, stride: 8 };
@@ -20,7 +20,7 @@ const ROUGHNESS = 0.42;
 
 /** All of a character's muscles in one draw call. */
 export class MuscleMesh extends Mesh<BufferGeometry, MeshStandardMaterial | MeshStandardNodeMaterial> {
-  private readonly swatch = new Swatch();
+  private readonly ramp = new ColourRamp();
   /** The solver's own memory on the CPU. On a GPU it is all zeros, and the material reads `onGpu` instead. */
   private readonly vertices: InterleavedBuffer;
   private readonly onGpu: SolverTexture | undefined;
@@ -41,11 +41,11 @@ export class MuscleMesh extends Mesh<BufferGeometry, MeshStandardMaterial | Mesh
       .setAttribute('uv', this.uv);
     this.geometry.boundingSphere = reach(source);
     if ('floats' in vertices) {
-      this.material.map = this.swatch.texture;
+      this.material.map = this.ramp.texture;
     } else {
       const onGpu = new SolverTexture(vertices.device, vertexCount);
       this.onGpu = onGpu;
-      this.material = onGpu.createMaterial(this.swatch);
+      this.material = onGpu.createMaterial(this.ramp);
       this.onBeforeRender = this.onBeforeShadow = (renderer) => onGpu.checkRenderer(renderer);
     }
     this.material.roughness = ROUGHNESS;
@@ -56,7 +56,7 @@ export class MuscleMesh extends Mesh<BufferGeometry, MeshStandardMaterial | Mesh
   update(colouring: Colouring, highlighted: string | undefined): void {
     const { vertices, origin } = this.source;
     this.position.fromArray(origin);
-    this.swatch.paint(colouring);
+    this.ramp.paint(colouring);
     if (highlighted !== this.highlighted) {
       this.highlighted = highlighted;
       this.writeRows();
@@ -66,12 +66,12 @@ export class MuscleMesh extends Mesh<BufferGeometry, MeshStandardMaterial | Mesh
   }
 
   override dispose(): void {
-    for (const owned of [this.geometry, this.material, this.swatch.texture, this.onGpu]) owned?.dispose();
+    for (const owned of [this.geometry, this.material, this.ramp.texture, this.onGpu]) owned?.dispose();
     super.dispose();
   }
 
   private upload(floats: Float32Array): void {
-    const { x, y, z } = this.swatch.gains;
+    const { x, y, z } = this.ramp.gains;
     const { array, count } = this.uv;
     for (let vertex = 0, at = 0; vertex < count; vertex++, at += VERTEX.stride) {
       array[2 * vertex] = x * floats[at + VERTEX.strain] + y * floats[at + VERTEX.activation] + z;
@@ -81,7 +81,7 @@ export class MuscleMesh extends Mesh<BufferGeometry, MeshStandardMaterial | Mesh
 
   private writeRows(): void {
     for (const { name, first, count, tendon } of this.source.muscles) {
-      for (let i = 0; i < count; i++) this.uv.setY(first + i, swatchRow(tendon[i], name === this.highlighted));
+      for (let i = 0; i < count; i++) this.uv.setY(first + i, rampRow(tendon[i], name === this.highlighted));
     }
     this.uv.needsUpdate = true;
   }

@@ -13,7 +13,7 @@ import {
   vertexIndex,
 } from 'three/tsl';
 import { ExternalTexture, FloatType, MeshStandardNodeMaterial, NearestFilter } from 'three/webgpu';
-import type { Swatch } from './swatch.ts';
+import type { ColourRamp } from './colour-ramp.ts';
 
 /** In texels, of which a vertex takes two. */
 const WIDTH = 2048;
@@ -43,17 +43,17 @@ export class SolverTexture {
     this.external.minFilter = this.external.magFilter = NearestFilter;
   }
 
-  createMaterial(swatch: Swatch): MeshStandardNodeMaterial {
+  createMaterial(ramp: ColourRamp): MeshStandardNodeMaterial {
     const first = int(vertexIndex).mul(2);
     const read = (texel: number) => textureLoad(this.external, ivec2(first.mod(WIDTH).add(texel), first.div(WIDTH)));
     const [positionAndStrain, normalAndActivation] = [read(0), read(1)];
-    const level = uniform(swatch.gains).dot(vec3(positionAndStrain.w, normalAndActivation.w, 1));
+    const level = uniform(ramp.gains).dot(vec3(positionAndStrain.w, normalAndActivation.w, 1));
     const material = new MeshStandardNodeMaterial();
     material.positionNode = Fn(() => {
       normalLocal.assign(normalAndActivation.xyz);
       return positionAndStrain.xyz;
     })();
-    material.colorNode = texture(swatch.texture, vec2(varying(level), uv().y));
+    material.colorNode = texture(ramp.texture, vec2(varying(level), uv().y));
     return material;
   }
 

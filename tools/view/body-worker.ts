@@ -1,10 +1,10 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { nodePlatform } from '../../api/node/platform.ts';
 import { writeBody } from '../../engine/formats/body-file.ts';
-import type { BodyOrder, WorkerNews } from './build-body.ts';
+import type { BuildRequest, WorkerMessage } from './build-body.ts';
 
-const { recipe, quality }: BodyOrder = workerData;
-const tell = (news: WorkerNews) => parentPort?.postMessage(news);
+const { recipe, quality }: BuildRequest = workerData;
+const tell = (event: WorkerMessage) => parentPort?.postMessage(event);
 
 const body = await nodePlatform.buildBody(recipe, {
   quality,

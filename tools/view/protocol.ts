@@ -14,9 +14,9 @@ export interface Manifest {
 }
 
 /** A server-sent event. */
-export type News = { readonly scene: string } & ({ readonly changed: true } | BuildNews);
+export type ServerEvent = { readonly scene: string } & ({ readonly changed: true } | BuildEvent);
 
-export type BuildNews = { readonly share: number; readonly step: string } | { readonly warning: string };
+export type BuildEvent = { readonly share: number; readonly step: string } | { readonly warning: string };
 
 export const referenceKey = (reference: string, from: string): string => JSON.stringify([reference, from]);
 

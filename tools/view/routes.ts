@@ -3,15 +3,15 @@ import { extname } from 'node:path';
 import { packagePath } from '../../api/node/package-path.ts';
 import { QUALITIES } from '../../engine/simulation/tissue/quality.ts';
 import { buildBodyFile } from './build-body.ts';
-import type { News } from './protocol.ts';
+import type { ServerEvent } from './protocol.ts';
 import type { ServedScene } from './served-scene.ts';
 
 const PAGE_TYPES: Record<string, string> = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
 
-export interface Site {
+export interface ServerState {
   /** By their names on the menu. */
   readonly scenes: ReadonlyMap<string, ServedScene>;
-  announce(news: News): void;
+  announce(event: ServerEvent): void;
 }
 
 interface Reply {
@@ -21,15 +21,15 @@ interface Reply {
 
 /** No path in a request is ever opened: it only picks from lists that the server made. Undefined is "not found". */
 export async function route(
-  site: Site,
+  state: ServerState,
   { pathname, searchParams }: URL,
   signal: AbortSignal,
 ): Promise<Reply | undefined> {
   const name = searchParams.get('scene') ?? '';
-  const scene = site.scenes.get(name);
+  const scene = state.scenes.get(name);
   switch (pathname) {
     case '/menu':
-      return json([...site.scenes.keys()]);
+      return json([...state.scenes.keys()]);
     case '/manifest':
       return scene && json(await scene.load());
     case '/file':
@@ -39,7 +39,7 @@ export async function route(
       const quality = QUALITIES.find((known) => known === searchParams.get('quality'));
       if (!recipe || !quality) return undefined;
       return binary(
-        await buildBodyFile({ recipe, quality }, signal, (news) => site.announce({ scene: name, ...news })),
+        await buildBodyFile({ recipe, quality }, signal, (event) => state.announce({ scene: name, ...event })),
       );
     }
     default:

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { packagePath } from '../../api/node/package-path.ts';
 import { InputError } from '../../engine/core/errors.ts';
 import type { SceneOptions } from '../cli/scene-options.ts';
-import { route, type Site } from './routes.ts';
+import { route, type ServerState } from './routes.ts';
 import { ServedScene } from './served-scene.ts';
 
 const LOOPBACK = '127.0.0.1';
@@ -32,10 +32,10 @@ const HEADERS = {
 export async function serveViewer(first: string, overrides: SceneOptions, port: number): Promise<string> {
   const listeners = new Set<ServerResponse>();
   const scenes = new Map<string, ServedScene>();
-  const site: Site = {
+  const state: ServerState = {
     scenes,
-    announce(news) {
-      for (const listener of listeners) listener.write(`data: ${JSON.stringify(news)}\n\n`);
+    announce(event) {
+      for (const listener of listeners) listener.write(`data: ${JSON.stringify(event)}\n\n`);
     },
   };
   // A clip, a controller or a character belongs to the scene that it was given with.
@@ -43,7 +43,7 @@ export async function serveViewer(first: string, overrides: SceneOptions, port: 
   const shipped = (await readdir(packagePath('scenes'))).flatMap((file) => file.match(/^(.+)\.json$/)?.[1] ?? []);
   for (const scene of new Set([first, ...shipped])) {
     const own = scene === first ? overrides : { quality, backend, threads, tissue, skin, fat, gain };
-    scenes.set(scene, new ServedScene(scene, own, () => site.announce({ scene, changed: true })));
+    scenes.set(scene, new ServedScene(scene, own, () => state.announce({ scene, changed: true })));
   }
   await scenes.get(first)?.load();
 
@@ -52,7 +52,7 @@ export async function serveViewer(first: string, overrides: SceneOptions, port: 
     if (!isOwn(request)) refuse(response, 403, 'The viewer answers only its own page, at its loopback address.');
     else if (request.method !== 'GET') refuse(response.setHeader('Allow', 'GET'), 405, 'The viewer only serves.');
     else if (request.url === '/news') subscribe(response, listeners);
-    else answer(site, request, response).catch((error: Error) => refuse(response, 422, error.message));
+    else answer(state, request, response).catch((error: Error) => refuse(response, 422, error.message));
   });
   await once(server.listen(port, LOOPBACK), 'listening').catch(({ code }: NodeJS.ErrnoException) => {
     throw new InputError(`--port ${port}`, `it cannot be listened on (${code})`, 'Give another, or leave it out.');
@@ -66,10 +66,10 @@ function isOwn({ headers, url }: IncomingMessage): boolean {
   return OWN_HOST.test(headers.host ?? '') && (!foreign || url === '/');
 }
 
-async function answer(site: Site, request: IncomingMessage, response: ServerResponse): Promise<void> {
+async function answer(state: ServerState, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const abandoned = new AbortController();
   response.once('close', () => abandoned.abort());
-  const reply = await route(site, new URL(request.url ?? '/', `http://${LOOPBACK}`), abandoned.signal);
+  const reply = await route(state, new URL(request.url ?? '/', `http://${LOOPBACK}`), abandoned.signal);
   if (reply) response.writeHead(200, { 'Content-Type': reply.type }).end(reply.content);
   else refuse(response, 404, 'The viewer serves only its own page, and the files that the scene names.');
 }

@@ -3,8 +3,8 @@ import type { Character, World } from '../../../api/index.ts';
 import type { Site } from '../../../engine/authoring/emg/sites.ts';
 import { posePoint } from '../../../engine/core/geometry/poses.ts';
 import { findBone, type Load } from '../../../engine/simulation/skeleton/edits.ts';
-import type { Look } from './controls.ts';
-import { CycleLog } from './cycle-log.ts';
+import { ActivationHistory } from './activation-history.ts';
+import type { DisplayOptions } from './controls.ts';
 import { readDrawnLattice } from './drawn-lattice.ts';
 import { Layers } from './layers.ts';
 import { WIRE_KINDS, type WireKind, WireLayer } from './wire-layer.ts';
@@ -16,24 +16,24 @@ const BALL = new SphereGeometry(1, 32, 24);
 
 /** A character, and all that the viewer draws and remembers of it. */
 export class Actor extends Group {
-  /** Its own, and then its twin's. */
+  /** Its own, and then its baseline's. */
   readonly sides: readonly Layers[];
-  readonly log: CycleLog;
+  readonly history: ActivationHistory;
   private readonly wireLayers = new Group();
   private readonly wires = new Map<WireKind, WireLayer>();
   private readonly weights: readonly { bone: number; ball: Mesh }[];
 
-  /** @param twin The same character under plain skinning, for a comparison. It gets the same pushes. */
+  /** @param baseline The same character under plain skinning, for a comparison. It gets the same pushes. */
   constructor(
     readonly world: World,
     readonly character: Character,
     loads: readonly Load[],
     readonly emg: readonly Site[],
-    twin?: Character,
+    baseline?: Character,
   ) {
     super();
-    this.sides = (twin ? [character, twin] : [character]).map((each) => new Layers(each));
-    this.log = new CycleLog(world, character);
+    this.sides = (baseline ? [character, baseline] : [character]).map((each) => new Layers(each));
+    this.history = new ActivationHistory(world, character);
     this.weights = loads.map(({ bone, mass }) => {
       const ball = new Mesh(BALL, IRON);
       ball.scale.setScalar(Math.cbrt((3 * mass) / (4 * Math.PI * IRON_DENSITY)));
@@ -47,10 +47,10 @@ export class Actor extends Group {
     for (const { character } of this.sides) character.push(impulse, character.figure.bones[bone].name, seconds);
   }
 
-  showTwin(shown: boolean): void {
-    const [own, twin] = this.sides;
+  showBaseline(shown: boolean): void {
+    const [own, baseline] = this.sides;
     own.visible = this.wireLayers.visible = !shown;
-    if (twin) twin.visible = shown;
+    if (baseline) baseline.visible = shown;
   }
 
   /** Where the middle of one of the figure's bones is drawn. */
@@ -79,12 +79,12 @@ export class Actor extends Group {
    * @param eye Where the camera is.
    * @param picked The name of the muscle that was clicked, if that is one of its own.
    */
-  async dress(look: Look, eye: Vector3, picked: string | undefined, isStill: boolean): Promise<void> {
+  async update(display: DisplayOptions, eye: Vector3, picked: string | undefined, isStill: boolean): Promise<void> {
     const { character } = this;
-    await Promise.all(this.sides.map((layers) => layers.dress(look, picked, isStill)));
+    await Promise.all(this.sides.map((layers) => layers.update(display, picked, isStill)));
     for (const { bone, ball } of this.weights) ball.position.copy(this.boneCentre(bone));
-    for (const [kind, layer] of this.wires) layer.visible = look[kind];
-    const wanted = WIRE_KINDS.filter((kind) => look[kind]);
+    for (const [kind, layer] of this.wires) layer.visible = display[kind];
+    const wanted = WIRE_KINDS.filter((kind) => display[kind]);
     if (wanted.length === 0 || !character.mesh) return;
     const lattice = await readDrawnLattice(this.world, character);
     for (const kind of wanted) {

@@ -1,12 +1,12 @@
 import { SKIN_RANGES } from '../../../api/limits.ts';
 import { type Colour, FULL_STRAIN, muscleColour, strainColour } from '../../../api/palette.ts';
-import type { Colouring } from '../../../api/three/swatch.ts';
+import type { Colouring } from '../../../api/three/colour-ramp.ts';
 import { BACKEND_CHOICES, type BackendChoice } from '../../../engine/simulation/tissue/backend.ts';
 import { QUALITIES, type Quality } from '../../../engine/simulation/tissue/quality.ts';
 import { tissueSettings } from '../../../engine/simulation/tissue/settings.ts';
+import { type DroppedFiles, listAnimations, showFileNames, watchFiles } from './dropped-files.ts';
+import type { LoadedScene } from './loaded-scene.ts';
 import { element } from './notices.ts';
-import { listAnimations, type OwnFiles, showFileNames, watchFiles } from './own-files.ts';
-import type { Show } from './show.ts';
 
 /** Switches that take effect in the next frame. */
 const SWITCHES = [
@@ -34,23 +34,27 @@ const KEYS: Record<Colouring, { labels: string[]; colourAt: (share: number) => C
   },
 };
 
-export type Look = Record<(typeof SWITCHES)[number], boolean> & { colouring: Colouring; speed: number; gain: number };
+export type DisplayOptions = Record<(typeof SWITCHES)[number], boolean> & {
+  colouring: Colouring;
+  speed: number;
+  gain: number;
+};
 
 /** What the user has chosen in place of the scene's own. A change of it starts the scene afresh. */
-export interface Choices {
+export interface LoadOptions {
   quality?: Quality;
   backend?: BackendChoice;
   /** Which of a dropped file's, if it has several. */
   animation?: string;
   fat?: number;
   compare: boolean;
-  readonly files: OwnFiles;
+  readonly files: DroppedFiles;
   readonly ablations: Partial<Record<(typeof ABLATIONS)[number], boolean>>;
 }
 
 /** The form of settings. */
 export class Controls {
-  readonly choices: Choices = { compare: false, files: {}, ablations: {} };
+  readonly choices: LoadOptions = { compare: false, files: {}, ablations: {} };
   private readonly form = element<HTMLFormElement>('controls');
   private hadTissue = true;
   /** What the last scene asked of the skin, so that loading it again undoes nothing that the user has set. */
@@ -80,14 +84,14 @@ export class Controls {
     return this.field('scene').value;
   }
 
-  get look(): Look {
+  get display(): DisplayOptions {
     const switches = Object.fromEntries(SWITCHES.map((name) => [name, this.field(name).checked]));
     const [speed, gain] = ['speed', 'gain'].map((name) => Number(this.field(name).value));
-    return { ...switches, colouring: this.field('colouring').value, speed, gain } as Look;
+    return { ...switches, colouring: this.field('colouring').value, speed, gain } as DisplayOptions;
   }
 
   /** Shows the settings that a scene has started with. */
-  reflect({ scene, options, hasTissue, takesSkin }: Show): void {
+  reflect({ scene, options, hasTissue, takesSkin }: LoadedScene): void {
     const settings = tissueSettings(scene.quality, scene.tissue.settings);
     this.field('quality').value = scene.quality;
     this.field('backend').value = scene.backend;
@@ -139,7 +143,7 @@ export class Controls {
   }
 
   private paintKey(): void {
-    const { labels, colourAt } = KEYS[this.look.colouring];
+    const { labels, colourAt } = KEYS[this.display.colouring];
     const stops = Array.from({ length: 21 }, (_, stop) => `color(srgb ${colourAt(stop / 20).join(' ')})`);
     const key = element('key');
     key.style.backgroundImage = `linear-gradient(to right, ${stops})`;

@@ -1,7 +1,7 @@
 import { type Box3, Group, type Material } from 'three/webgpu';
 import type { Character } from '../../../api/index.ts';
 import { CharacterView, SkinView, type SkinViewOptions } from '../../../api/three/index.ts';
-import type { Look } from './controls.ts';
+import type { DisplayOptions } from './controls.ts';
 
 /** How a skin is drawn while there is anything to see beneath it. */
 const GHOST = { transparent: true, opacity: 0.25, depthWrite: false };
@@ -21,7 +21,7 @@ export class Layers extends Group {
     this.add(this.anatomy);
   }
 
-  async putOnSkin(options: SkinViewOptions): Promise<void> {
+  async addSkin(options: SkinViewOptions): Promise<void> {
     this.skin = await SkinView.create(this.character, options);
     this.add(this.skin);
   }
@@ -33,21 +33,21 @@ export class Layers extends Group {
   }
 
   /** @param isStill Whether time stands, so that a skin has to be asked to catch up. */
-  async dress(look: Look, highlighted: string | undefined, isStill: boolean): Promise<void> {
+  async update(display: DisplayOptions, highlighted: string | undefined, isStill: boolean): Promise<void> {
     const { anatomy, skin: view } = this;
-    const showsInside = INNER_LAYERS.some((layer) => look[layer]);
-    for (const layer of ['bones', 'lines', 'muscles'] as const) anatomy[layer].visible = look[layer];
-    Object.assign(anatomy, { colouring: look.colouring, highlighted });
+    const showsInside = INNER_LAYERS.some((layer) => display[layer]);
+    for (const layer of ['bones', 'lines', 'muscles'] as const) anatomy[layer].visible = display[layer];
+    Object.assign(anatomy, { colouring: display.colouring, highlighted });
     this.character.drawn = showsInside;
     if (!view) return;
     const wasHidden = !view.visible;
-    view.visible = view.skin.drawn = look.skin;
-    view.skin.gain = look.gain;
+    view.visible = view.skin.drawn = display.skin;
+    view.skin.gain = display.gain;
     for (const mesh of view.meshes) {
       mesh.castShadow = !showsInside;
       for (const material of [mesh.material].flat()) setGhost(material, showsInside);
     }
-    if (look.skin && (isStill || wasHidden)) await view.skin.refresh();
+    if (display.skin && (isStill || wasHidden)) await view.skin.refresh();
   }
 
   /** The other pane's layers need no work. */

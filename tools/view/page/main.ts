@@ -2,8 +2,8 @@ import { Controls } from './controls.ts';
 import { element, showError, showProgress, showWarning } from './notices.ts';
 import { watchPointer } from './pointer.ts';
 import { fetchMenu, listen } from './remote.ts';
-import { requestDevice, Stage } from './stage.ts';
 import { Viewer } from './viewer.ts';
+import { requestDevice, Viewport } from './viewport.ts';
 
 /** In pixels. In a narrower window the settings would cover the characters, so they start folded. */
 const ROOM_FOR_SETTINGS = 720;
@@ -15,13 +15,13 @@ element<HTMLDetailsElement>('settings').open = innerWidth >= ROOM_FOR_SETTINGS;
 const canvas = element<HTMLCanvasElement>('stage');
 const device = await requestDevice();
 device?.lost.then(({ message }) => showError(`The GPU device was lost (${message}). Reload the page.`));
-const stage = await Stage.open(canvas, device);
+const viewport = await Viewport.open(canvas, device);
 const controls = new Controls(await fetchMenu(), (name, restarts) => {
-  if (name === 'track' && controls.look.track) stage.recentre();
+  if (name === 'track' && controls.display.track) viewport.recentre();
   if (restarts) viewer.load();
   else viewer.redraw();
 });
-const viewer = new Viewer(stage, controls, device);
+const viewer = new Viewer(viewport, controls, device);
 
 const shortcuts: Record<string, HTMLElement | undefined> = {
   ' ': element('play'),
@@ -37,30 +37,30 @@ addEventListener('keydown', ({ key, target, ctrlKey, metaKey }) => {
   if (!taken && !ctrlKey && !metaKey) shortcuts[key]?.click();
 });
 
-watchPointer(canvas, stage, {
+watchPointer(canvas, viewport, {
   grab: (ray) => viewer.grab(ray),
   click: (ray) => viewer.pick(ray),
   drag(ray) {
-    viewer.tug.drag(ray);
+    viewer.dragForce.drag(ray);
     viewer.redraw();
   },
   release() {
-    viewer.tug.release();
+    viewer.dragForce.release();
     viewer.redraw();
   },
 });
-stage.orbit.addEventListener('change', () => viewer.redraw());
+viewport.orbit.addEventListener('change', () => viewer.redraw());
 element('settings').ontoggle = () => viewer.redraw();
 addEventListener('resize', () => {
-  stage.resize();
+  viewport.resize();
   viewer.redraw();
 });
 
-listen((news) => {
-  if (news.scene !== controls.scene) return;
-  if ('changed' in news) viewer.load();
-  else if ('warning' in news) showWarning(news.warning);
-  else if (viewer.isLoading) showProgress(`Building the body, once: ${news.step}`, news.share);
+listen((event) => {
+  if (event.scene !== controls.scene) return;
+  if ('changed' in event) viewer.load();
+  else if ('warning' in event) showWarning(event.warning);
+  else if (viewer.isLoading) showProgress(`Building the body, once: ${event.step}`, event.share);
 });
 
 viewer.play(!new URLSearchParams(location.search).has('paused'));

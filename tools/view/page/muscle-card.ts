@@ -17,7 +17,7 @@ export function showMuscleCard(picked: MuscleHit | undefined): void {
   const site = findSite(picked);
   const shareAt = (phase: number) => (site ? cycleShare(site, phase) : phase);
   const mean = (value: (line: number) => number) => lines.reduce((sum, line) => sum + value(line) / lines.length, 0);
-  const curve = actor.log.moments
+  const curve = actor.history.moments
     .map(({ phase, activations }): Point => [shareAt(phase), mean((line) => activations[line])])
     .sort(([a], [b]) => a - b);
   // EMG has no scale of its own, so only its shape can be compared.
@@ -28,7 +28,7 @@ export function showMuscleCard(picked: MuscleHit | undefined): void {
   trace('curve', curve, top);
   trace('band-mean', edge(0), top);
   trace('band', [...edge(1), ...edge(-1).reverse()], top);
-  for (const end of ['x1', 'x2']) element('cursor').setAttribute(end, `${100 * shareAt(actor.log.phase)}`);
+  for (const end of ['x1', 'x2']) element('cursor').setAttribute(end, `${100 * shareAt(actor.history.phase)}`);
 
   const { muscles } = actor.character;
   const force = lines.length * mean((line) => muscles[line].force);

@@ -2,7 +2,7 @@ import { Box3, Matrix4, Quaternion, type Ray, Vector3 } from 'three/webgpu';
 import { POSE_STRIDE, posePoint } from '../../../engine/core/geometry/poses.ts';
 import { placePoints } from '../../../engine/core/geometry/tets.ts';
 import type { Actor } from './actor.ts';
-import type { Look } from './controls.ts';
+import type { DisplayOptions } from './controls.ts';
 import { readDrawnLattice } from './drawn-lattice.ts';
 
 /** Metres: how far a ray may miss a line, or a bone's box. */
@@ -31,9 +31,15 @@ export function pickBone(actors: readonly Actor[], ray: Ray): BoneHit | undefine
 }
 
 /** Among the layers that are shown. */
-export async function pickMuscle(actors: readonly Actor[], ray: Ray, look: Look): Promise<MuscleHit | undefined> {
-  const lines = look.lines ? actors.flatMap((actor) => lineHits(actor, ray)) : [];
-  const fleshed = actors.filter(({ character }) => character.mesh && (look.muscles || look.strokes || look.tets));
+export async function pickMuscle(
+  actors: readonly Actor[],
+  ray: Ray,
+  display: DisplayOptions,
+): Promise<MuscleHit | undefined> {
+  const lines = display.lines ? actors.flatMap((actor) => lineHits(actor, ray)) : [];
+  const fleshed = actors.filter(
+    ({ character }) => character.mesh && (display.muscles || display.strokes || display.tets),
+  );
   const volumes = await Promise.all(fleshed.map((actor) => volumeHits(actor, ray)));
   return nearest([...lines, ...volumes.flat()]);
 }

@@ -1,5 +1,5 @@
 import type { Ray } from 'three/webgpu';
-import type { Stage } from './stage.ts';
+import type { Viewport } from './viewport.ts';
 
 /** A press that moves less than this many pixels is a click. */
 const CLICK_SLOP = 4;
@@ -12,24 +12,24 @@ interface Gestures {
   click(ray: Ray): void;
 }
 
-export function watchPointer(canvas: HTMLCanvasElement, stage: Stage, gestures: Gestures): void {
+export function watchPointer(canvas: HTMLCanvasElement, viewport: Viewport, gestures: Gestures): void {
   let press: { event: PointerEvent; moved: boolean } | undefined;
   const onPress = (event: PointerEvent) => {
     if (event.button !== 0 || !event.isPrimary) return;
     press = { event, moved: false };
-    stage.orbit.enabled = !gestures.grab(stage.rayAt(event));
+    viewport.orbit.enabled = !gestures.grab(viewport.rayAt(event));
     canvas.setPointerCapture(event.pointerId);
   };
   const onMove = (event: PointerEvent) => {
     if (!press || !event.isPrimary) return;
     press.moved ||= Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY) > CLICK_SLOP;
-    if (press.moved) gestures.drag(stage.rayAt(event));
+    if (press.moved) gestures.drag(viewport.rayAt(event));
   };
   const onEnd = (event: PointerEvent) => {
     if (!press || !event.isPrimary) return;
-    if (event.type === 'pointerup' && !press.moved) gestures.click(stage.rayAt(event));
+    if (event.type === 'pointerup' && !press.moved) gestures.click(viewport.rayAt(event));
     press = undefined;
-    stage.orbit.enabled = true;
+    viewport.orbit.enabled = true;
     gestures.release();
   };
   // Capturing lets this see a press before the orbit controls do.

@@ -6,15 +6,15 @@ import type { MuscleHit } from './picking.ts';
 
 const MOST_PLOTS = 2;
 
-/** The Pixi overlay, on a transparent canvas above the stage. It plots the latest muscles to be picked. */
+/** The Pixi overlay, on a transparent canvas above the viewport. It plots the latest muscles to be picked. */
 export class ProfilerCanvas {
   private readonly canvas = element<HTMLCanvasElement>('profiler');
   private renderer: Renderer | undefined;
   private shown: { overlay: ProfilerOverlay; plots: Map<MuscleHit, () => void> } | undefined;
 
   async open(): Promise<void> {
-    const look = { backgroundAlpha: 0, antialias: true, autoDensity: true, resolution: devicePixelRatio };
-    this.renderer ??= await autoDetectRenderer({ canvas: this.canvas, width: 1, height: 1, ...look });
+    const style = { backgroundAlpha: 0, antialias: true, autoDensity: true, resolution: devicePixelRatio };
+    this.renderer ??= await autoDetectRenderer({ canvas: this.canvas, width: 1, height: 1, ...style });
   }
 
   render(runtime: Runtime, picked: MuscleHit | undefined): void {

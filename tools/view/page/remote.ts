@@ -3,21 +3,21 @@ import { borrowGpu } from '../../../api/open-gpu.ts';
 import type { Platform } from '../../../api/platform.ts';
 import { readBody } from '../../../engine/formats/body-file.ts';
 import type { SceneOptions } from '../../cli/scene-options.ts';
-import { type Manifest, type News, recipeKey, referenceKey } from '../protocol.ts';
+import { type Manifest, recipeKey, referenceKey, type ServerEvent } from '../protocol.ts';
 
 export async function fetchMenu(): Promise<string[]> {
   return (await ask('menu')).json();
 }
 
-export function listen(onNews: (news: News) => void): void {
-  new EventSource('news').onmessage = ({ data }) => onNews(JSON.parse(data));
+export function listen(onEvent: (event: ServerEvent) => void): void {
+  new EventSource('news').onmessage = ({ data }) => onEvent(JSON.parse(data));
 }
 
 /**
  * A platform whose paths are the server's, and whose bodies the server builds.
  * @param device The renderer's, if it has one.
  */
-export async function reachScene(
+export async function remotePlatform(
   scene: string,
   device: GPUDevice | undefined,
   signal: AbortSignal,

@@ -1,18 +1,18 @@
 import type { Ray } from 'three/webgpu';
 import type { Controls } from './controls.ts';
+import { DragForce } from './drag-force.ts';
+import { LoadedScene } from './loaded-scene.ts';
 import { showMuscleCard } from './muscle-card.ts';
 import { clearNotices, element, hideProgress, showError, showProgress } from './notices.ts';
 import { type MuscleHit, pickBone, pickMuscle } from './picking.ts';
 import { ProfilerCanvas } from './profiler-canvas.ts';
-import { Show } from './show.ts';
-import type { Stage } from './stage.ts';
-import { Tug } from './tug.ts';
+import type { Viewport } from './viewport.ts';
 
-/** Runs the show. It draws only while that plays, or when something has changed. */
+/** Runs the loaded scene. It draws only while that plays, or when something has changed. */
 export class Viewer {
-  readonly tug = new Tug();
+  readonly dragForce = new DragForce();
   private readonly profiler = new ProfilerCanvas();
-  private show: Show | undefined;
+  private loaded: LoadedScene | undefined;
   private picked: MuscleHit | undefined;
   private loading: AbortController | undefined;
   /** The scene that the camera was last fitted to. */
@@ -24,11 +24,11 @@ export class Viewer {
   private drawing = false;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly viewport: Viewport,
     private readonly controls: Controls,
     private readonly device: GPUDevice | undefined,
   ) {
-    stage.scene.add(this.tug);
+    viewport.scene.add(this.dragForce);
   }
 
   get isLoading(): boolean {
@@ -44,7 +44,7 @@ export class Viewer {
     clearNotices();
     showProgress(`Loading ${name}`);
     try {
-      this.begin(name, await Show.load(name, choices, this.device, signal));
+      this.begin(name, await LoadedScene.load(name, choices, this.device, signal));
     } catch (error) {
       if (!signal.aborted) showError(error);
     }
@@ -62,20 +62,20 @@ export class Viewer {
 
   step(): void {
     this.play(false);
-    this.show?.runtime.step();
+    this.loaded?.runtime.step();
   }
 
   /** @returns Whether the ray meets a body. */
   grab(ray: Ray): boolean {
-    const hit = pickBone(this.show?.actors ?? [], ray);
-    if (hit) this.tug.grab(hit, ray);
+    const hit = pickBone(this.loaded?.actors ?? [], ray);
+    if (hit) this.dragForce.grab(hit, ray);
     return hit !== undefined;
   }
 
   async pick(ray: Ray): Promise<void> {
-    const { show } = this;
-    const picked = await pickMuscle(show?.actors ?? [], ray, this.controls.look);
-    if (show === this.show) this.picked = picked;
+    const { loaded } = this;
+    const picked = await pickMuscle(loaded?.actors ?? [], ray, this.controls.display);
+    if (loaded === this.loaded) this.picked = picked;
     this.redraw();
   }
 
@@ -84,23 +84,23 @@ export class Viewer {
     if (!this.drawing) this.drawWhileStale();
   }
 
-  private begin(name: string, show: Show): void {
-    this.tug.release();
+  private begin(name: string, loaded: LoadedScene): void {
+    this.dragForce.release();
     this.profiler.hide();
-    this.show?.dispose();
-    this.show = show;
+    this.loaded?.dispose();
+    this.loaded = loaded;
     this.picked = undefined;
     const run = () => {
-      this.tug.pull();
-      for (const actor of show.actors) actor.log.record();
+      this.dragForce.pull();
+      for (const actor of loaded.actors) actor.history.record();
     };
-    show.runtime.addSystem({ name: 'viewer', run }, { after: 'sample-clips' });
-    this.stage.scene.add(...show.actors);
-    this.stage.divide(show.compares ? 2 : 1);
-    if (name === this.framed && this.stage.isSteered) this.stage.track(show.centre(), true);
-    else this.stage.frame(show.bounds(), show.centre());
+    loaded.runtime.addSystem({ name: 'viewer', run }, { after: 'sample-clips' });
+    this.viewport.scene.add(...loaded.actors);
+    this.viewport.divide(loaded.compares ? 2 : 1);
+    if (name === this.framed && this.viewport.isSteered) this.viewport.track(loaded.centre(), true);
+    else this.viewport.frame(loaded.bounds(), loaded.centre());
     this.framed = name;
-    this.controls.reflect(show);
+    this.controls.reflect(loaded);
     document.title = `${name} · Fascicle`;
   }
 
@@ -108,55 +108,55 @@ export class Viewer {
     this.drawing = true;
     while (this.stale) {
       const nowMs = await new Promise(requestAnimationFrame);
-      const { show } = this;
+      const { loaded } = this;
       this.stale = false;
       try {
-        if (show) await this.draw(show, nowMs);
+        if (loaded) await this.draw(loaded, nowMs);
       } catch (error) {
-        // A show that was replaced in mid-frame is no fault.
-        if (show === this.show) this.halt(error);
+        // A scene that was replaced in mid-frame is no fault.
+        if (loaded === this.loaded) this.halt(error);
       }
     }
     this.drawing = false;
   }
 
-  private async draw(show: Show, nowMs: number): Promise<void> {
-    const { stage, profiler, picked } = this;
-    const { look } = this.controls;
-    for (const { character } of show.actors) if (character.quality) character.tissueEnabled = look.dynamics;
-    if (look.skin) await show.putOnSkins();
-    if (show !== this.show) return;
-    this.advance(show, nowMs, look.speed);
-    stage.track(show.centre(), look.track);
-    const dressing = show.actors.map((actor) =>
-      actor.dress(look, stage.camera.position, actor === picked?.actor ? picked.name : undefined, !this.playing),
+  private async draw(loaded: LoadedScene, nowMs: number): Promise<void> {
+    const { viewport, profiler, picked } = this;
+    const { display } = this.controls;
+    for (const { character } of loaded.actors) if (character.quality) character.tissueEnabled = display.dynamics;
+    if (display.skin) await loaded.addSkins();
+    if (loaded !== this.loaded) return;
+    this.advance(loaded, nowMs, display.speed);
+    viewport.track(loaded.centre(), display.track);
+    const updates = loaded.actors.map((actor) =>
+      actor.update(display, viewport.camera.position, actor === picked?.actor ? picked.name : undefined, !this.playing),
     );
-    await Promise.all([...dressing, look.profiler && profiler.open()]);
-    if (show !== this.show) return;
+    await Promise.all([...updates, display.profiler && profiler.open()]);
+    if (loaded !== this.loaded) return;
 
-    this.tug.update();
-    stage.divide(show.compares ? 2 : 1);
-    stage.render((isLeft) => {
-      for (const actor of show.actors) actor.showTwin(isLeft);
+    this.dragForce.update();
+    viewport.divide(loaded.compares ? 2 : 1);
+    viewport.render((isLeft) => {
+      for (const actor of loaded.actors) actor.showBaseline(isLeft);
     });
-    if (look.profiler) profiler.render(show.runtime, picked);
+    if (display.profiler) profiler.render(loaded.runtime, picked);
     else profiler.hide();
     showMuscleCard(picked);
-    element('time').textContent = `${show.runtime.time.toFixed(2)} s`;
-    element('status').textContent = `${show.describe()}\nDrawn with ${this.device ? 'WebGPU' : 'WebGL2'}`;
+    element('time').textContent = `${loaded.runtime.time.toFixed(2)} s`;
+    element('status').textContent = `${loaded.describe()}\nDrawn with ${this.device ? 'WebGPU' : 'WebGL2'}`;
   }
 
-  private advance(show: Show, nowMs: number, speed: number): void {
+  private advance(loaded: LoadedScene, nowMs: number, speed: number): void {
     const seconds = (nowMs - (this.lastMs ?? nowMs)) / 1000;
     this.lastMs = undefined;
     if (!this.playing || this.loading) return;
-    const { runtime } = show;
-    runtime.advance(Math.min(speed * seconds, show.pauseAt - runtime.time));
-    show.replayIfOver();
+    const { runtime } = loaded;
+    runtime.advance(Math.min(speed * seconds, loaded.pauseAt - runtime.time));
+    loaded.replayIfOver();
     this.lastMs = nowMs;
     this.stale = true;
-    if (runtime.time < show.pauseAt) return;
-    show.pauseAt = Infinity;
+    if (runtime.time < loaded.pauseAt) return;
+    loaded.pauseAt = Infinity;
     this.play(false);
   }
 

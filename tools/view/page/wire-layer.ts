@@ -21,8 +21,8 @@ export class WireLayer extends LineSegments<BufferGeometry, LineBasicMaterial> {
   private readonly wires: readonly { wire: Wire; points: Float32Array; firstIndex: number }[];
 
   constructor(kind: WireKind, body: Body) {
-    const { wire: wireOf, ...look } = STYLES[kind];
-    super(new BufferGeometry(), new LineBasicMaterial({ ...look, transparent: true, depthWrite: false }));
+    const { wire: wireOf, ...style } = STYLES[kind];
+    super(new BufferGeometry(), new LineBasicMaterial({ ...style, transparent: true, depthWrite: false }));
     const wires = body.muscles.map(wireOf);
     const positions = new Float32Array(3 * wires.reduce((sum, { pointCount }) => sum + pointCount, 0));
     const segments: number[] = [];

@@ -9,7 +9,7 @@ export const SLOTS = ['clip', 'character'] as const;
 export type Slot = (typeof SLOTS)[number];
 
 /** What the user has dropped on the page. Each slot holds a main file, and then those that it names. */
-export type OwnFiles = Partial<Record<Slot, readonly File[]>>;
+export type DroppedFiles = Partial<Record<Slot, readonly File[]>>;
 
 const MAIN_FILE = /\.(bvh|json|glb|gltf|vrma?)$/i;
 
@@ -45,7 +45,7 @@ export function watchFiles(onFiles: (slot: Slot, files: readonly File[]) => void
   }
 }
 
-export function showFileNames(files: OwnFiles): void {
+export function showFileNames(files: DroppedFiles): void {
   for (const slot of SLOTS) {
     element(`${slot}-name`).textContent = files[slot]?.[0].name ?? 'Choose or drop…';
     element(`${slot}-clear`).hidden = !files[slot];
@@ -65,13 +65,13 @@ export async function listAnimations(file: File | undefined): Promise<string[]> 
   }
 }
 
-/** The path by which `withOwnFiles` knows a slot's main file. It reads well in a message. */
-export function pathOf(files: OwnFiles, slot: Slot): string | undefined {
+/** The path by which `withDroppedFiles` knows a slot's main file. It reads well in a message. */
+export function pathOf(files: DroppedFiles, slot: Slot): string | undefined {
   return files[slot] && prefixOf(slot) + files[slot][0].name;
 }
 
 /** A platform that also reads these files. They never leave the page. */
-export function withOwnFiles(platform: Platform, files: OwnFiles): Platform {
+export function withDroppedFiles(platform: Platform, files: DroppedFiles): Platform {
   const slotOf = (path: string) => SLOTS.find((slot) => path.startsWith(prefixOf(slot)));
   return {
     ...platform,

@@ -32,7 +32,7 @@ const FILL_LIGHT = new Vector3(-0.6, 0.25, -0.8);
 const RIM_LIGHT = new Vector3(0.9, 0.35, -0.3);
 
 /** The renderer, the camera, and a lit floor that goes along with the characters. */
-export class Stage {
+export class Viewport {
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 0.02, 500);
   readonly orbit: OrbitControls;
@@ -40,19 +40,19 @@ export class Stage {
   isSteered = false;
   private readonly fog = new Fog(BACKDROP);
   private readonly keyLight = new DirectionalLight(0xfff1e0, 2.6);
-  private readonly rig = new Group();
+  private readonly followers = new Group();
   /** Shadows are drawn once a frame for each camera, so the left pane has a camera of its own. */
   private readonly leftCamera = new PerspectiveCamera();
   private panes = layOutPanes(1);
 
   /** @param device Without one, it draws with WebGL2. */
-  static async open(canvas: HTMLCanvasElement, device: GPUDevice | undefined): Promise<Stage> {
+  static async open(canvas: HTMLCanvasElement, device: GPUDevice | undefined): Promise<Viewport> {
     const renderer = new WebGPURenderer({ canvas, device, forceWebGL: !device, antialias: true });
-    return new Stage(await renderer.init());
+    return new Viewport(await renderer.init());
   }
 
   private constructor(private readonly renderer: WebGPURenderer) {
-    const { scene, keyLight, rig } = this;
+    const { scene, keyLight, followers } = this;
     renderer.shadowMap.enabled = true;
     renderer.toneMapping = NeutralToneMapping;
     scene.background = new Color(BACKDROP);
@@ -61,8 +61,8 @@ export class Stage {
     keyLight.shadow.mapSize.setScalar(2048);
     keyLight.shadow.radius = 5;
     keyLight.shadow.intensity = 0.85;
-    rig.add(createFloor(), keyLight, keyLight.target);
-    scene.add(rig, new HemisphereLight(0xdfe8ff, 0x6b5a52, 1.3));
+    followers.add(createFloor(), keyLight, keyLight.target);
+    scene.add(followers, new HemisphereLight(0xdfe8ff, 0x6b5a52, 1.3));
     scene.add(createLight(0xcfdcff, 1.1, FILL_LIGHT), createLight(0xe6eeff, 1.9, RIM_LIGHT));
     this.orbit = new OrbitControls(this.camera, renderer.domElement);
     Object.assign(this.orbit, { enableDamping: true, dampingFactor: 0.2, maxDistance: 200 });
@@ -93,11 +93,11 @@ export class Stage {
     this.isSteered = false;
     this.orbit.target.copy(center);
     this.camera.position.copy(center).addScaledVector(FIRST_VIEW, distance);
-    this.rig.position.set(centre.x, 0, centre.z);
+    this.followers.position.set(centre.x, 0, centre.z);
 
     const { position, target, shadow } = this.keyLight;
     const reach = 1.3 * radius;
-    target.position.subVectors(center, this.rig.position);
+    target.position.subVectors(center, this.followers.position);
     position.copy(target.position).addScaledVector(KEY_LIGHT, 2 * reach);
     const far = 4 * reach + 2 * center.y;
     Object.assign(shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, far });
@@ -107,14 +107,14 @@ export class Stage {
 
   /** Moves the floor and the lights to `centre`, and the camera by as much if it is to follow. */
   track(centre: Vector3, follow: boolean): void {
-    const shift = centre.clone().sub(this.rig.position).setY(0);
-    this.rig.position.add(shift);
+    const shift = centre.clone().sub(this.followers.position).setY(0);
+    this.followers.position.add(shift);
     if (follow) for (const point of [this.camera.position, this.orbit.target]) point.add(shift);
   }
 
   /** Brings the camera back over the characters, as it is turned now. */
   recentre(): void {
-    const shift = this.rig.position.clone().sub(this.orbit.target).setY(0);
+    const shift = this.followers.position.clone().sub(this.orbit.target).setY(0);
     for (const point of [this.camera.position, this.orbit.target]) point.add(shift);
   }
 
@@ -130,7 +130,7 @@ export class Stage {
   render(prepare: (isLeft: boolean) => void): void {
     const { renderer, panes } = this;
     this.orbit.update();
-    const distance = this.camera.position.distanceTo(this.rig.position);
+    const distance = this.camera.position.distanceTo(this.followers.position);
     Object.assign(this.fog, { near: 1.3 * distance + 1, far: 3.5 * distance + 5 });
     renderer.setScissorTest(panes.length > 1);
     for (const [index, pane] of panes.entries()) {

@@ -7,11 +7,11 @@ import { loadScene, type Scene, type SceneCharacter } from '../../../api/scene.t
 import { clipSeconds } from '../../../engine/simulation/motion/clip.ts';
 import type { SceneOptions } from '../../cli/scene-options.ts';
 import { Actor } from './actor.ts';
-import type { Choices } from './controls.ts';
+import type { LoadOptions } from './controls.ts';
+import { pathOf, withDroppedFiles } from './dropped-files.ts';
 import { disposeModel, loadModel } from './model.ts';
 import { hideProgress, showProgress, showWarning } from './notices.ts';
-import { pathOf, withOwnFiles } from './own-files.ts';
-import { reachScene } from './remote.ts';
+import { remotePlatform } from './remote.ts';
 
 /** Metres around the bones' centres, for flesh and for movement. */
 const MARGIN = 0.15;
@@ -21,15 +21,20 @@ const REST_BEFORE_REPLAY = 1;
 const POSED = { skeleton: 'posed', controller: undefined, range: undefined, loop: undefined } as const;
 
 /** One scene, loaded and running. */
-export class Show {
+export class LoadedScene {
   /** The simulated time at which to pause, once. */
   pauseAt: number;
   private skinning: Promise<void> | undefined;
 
-  static async load(name: string, choices: Choices, device: GPUDevice | undefined, signal: AbortSignal): Promise<Show> {
-    const { platform: served, overrides } = await reachScene(name, device, signal);
+  static async load(
+    name: string,
+    choices: LoadOptions,
+    device: GPUDevice | undefined,
+    signal: AbortSignal,
+  ): Promise<LoadedScene> {
+    const { platform: served, overrides } = await remotePlatform(name, device, signal);
     const { quality = overrides.quality, backend = overrides.backend, fat = overrides.fat, files } = choices;
-    const platform = withOwnFiles(served, files);
+    const platform = withDroppedFiles(served, files);
     const animation = choices.animation === undefined ? '' : `#${choices.animation}`;
     const options: SceneOptions = {
       ...overrides,
@@ -45,15 +50,16 @@ export class Show {
         scene.characters.map((character) => (files.clip ? [] : loadEmg(platform, character, scene.file))),
       );
       const characters = await runtime.load(scene);
-      const twins = choices.compare ? await runtime.load(scene) : [];
-      for (const twin of twins) skinPlainly(runtime, twin);
+      const baselines = choices.compare ? await runtime.load(scene) : [];
+      for (const baseline of baselines) skinPlainly(runtime, baseline);
       const actors = characters.map(
-        (character, i) => new Actor(runtime.world, character, scene.characters[i].description.loads, emg[i], twins[i]),
+        (character, i) =>
+          new Actor(runtime.world, character, scene.characters[i].description.loads, emg[i], baselines[i]),
       );
-      const show = new Show(scene, options, runtime, actors, model, await runtime.snapshot());
-      if (model) await show.putOnSkins();
+      const loaded = new LoadedScene(scene, options, runtime, actors, model, await runtime.snapshot());
+      if (model) await loaded.addSkins();
       signal.throwIfAborted();
-      return show;
+      return loaded;
     } catch (error) {
       runtime.dispose();
       throw error;
@@ -84,12 +90,12 @@ export class Show {
   }
 
   /** Puts on the user's character, or else the built-in skin. It takes some seconds, and is done once. */
-  putOnSkins(): Promise<void> {
+  addSkins(): Promise<void> {
     const { model, options } = this;
     this.skinning ??= (async () => {
       showProgress(model ? `Fitting ${model.name}` : 'Making the skin');
       for (const layers of this.actors.flatMap((actor) => actor.sides)) {
-        await layers.putOnSkin({ model: model && clone(model), map: options.characterMap, fat: options.fat });
+        await layers.addSkin({ model: model && clone(model), map: options.characterMap, fat: options.fat });
       }
       hideProgress();
     })();

@@ -12,7 +12,7 @@ interface Moment {
 }
 
 /** Every line's activation over the latest pass of a character's clip, so that a click has its whole curve at once. */
-export class CycleLog {
+export class ActivationHistory {
   phase = 0;
   private readonly slots: (Moment | undefined)[];
 

@@ -15,7 +15,7 @@ const COLOURINGS: Record<Colouring, { gains: Vector3; colourAt: (u: number) => C
 };
 
 /** The colours of muscle as a texture, which serves a plain material and a node material alike. */
-export class Swatch {
+export class ColourRamp {
   private readonly pixels = new Uint8Array(4 * COLUMNS * ROWS);
   readonly texture = new DataTexture(this.pixels, COLUMNS, ROWS);
   readonly gains = new Vector3();
@@ -42,6 +42,6 @@ export class Swatch {
 }
 
 /** The v at which a vertex looks its colour up. */
-export function swatchRow(tendonShare: number, highlighted: boolean): number {
+export function rampRow(tendonShare: number, highlighted: boolean): number {
   return (0.5 + (highlighted ? 2 : tendonShare)) / ROWS;
 }

@@ -10,7 +10,7 @@ const HEAD_LENGTH = 0.06;
 const UP = new Vector3(0, 1, 0);
 
 /** A pull on a bone for as long as it is dragged, drawn as an arrow. */
-export class Tug extends Group {
+export class DragForce extends Group {
   private readonly shaft: Mesh;
   private readonly head: Mesh;
   private held: { hit: BoneHit; start: Vector3 } | undefined;
