@@ -1,17 +1,9 @@
 import { getAllEntities } from 'bitecs';
-import { expect, type TestContext, test, vi } from 'vitest';
-import { skipWithout } from '../tools/testing/needs.ts';
+import { expect, test, vi } from 'vitest';
+import { lowerLimits, openDevice } from '../tools/testing/faulty-gpu.ts';
 import { openRuntime, SKELETON_ONLY, stepFor, worldSurface } from '../tools/testing/runtime.ts';
 import { largestGap } from '../tools/testing/states.ts';
-import { requestAdapter } from './node/dawn.ts';
 import { type Fault, Profiler } from './node/index.ts';
-
-async function openDevice(context: TestContext): Promise<GPUDevice> {
-  const adapter = (await requestAdapter()) ?? skipWithout(context, 'needs a WebGPU adapter, such as a Vulkan driver');
-  const device = await adapter.requestDevice({ requiredFeatures: ['timestamp-query'] });
-  context.onTestFinished(() => device.destroy());
-  return device;
-}
 
 const ONE_SUBSTEP = { tissue: { substeps: 1 } };
 
@@ -47,14 +39,14 @@ test('a crowd on a borrowed device shares its dispatches and one submit, is time
   await expect(buffer.mapAsync(GPUMapMode.READ)).resolves.toBeUndefined();
 });
 
-test('characters that outgrow the device are refused, and leave nothing behind', async (context) => {
+test('a body that is beyond the device’s limits is refused, and leaves nothing behind', async (context) => {
   const device = await openDevice(context);
   const runtime = await openRuntime({ device, backend: 'auto' });
   const arm = await runtime.spawn('curl', SKELETON_ONLY);
   await arm.setQuality('low');
   const { world } = runtime;
   const [entities, { stateQuads }] = [getAllEntities(world).length, world.components.Anatomy.tissue[arm.entity].packed];
-  Object.defineProperty(device, 'limits', { value: { maxStorageBufferBindingSize: 16 * stateQuads } });
+  lowerLimits(device, { maxBufferSize: 16 * stateQuads - 1 });
   await expect(runtime.spawnAll('curl')).rejects.toThrow('higher maxStorageBufferBindingSize');
   expect([runtime.characters, getAllEntities(world).length]).toEqual([[arm], entities]);
   arm.despawn();

@@ -1,14 +1,10 @@
 import { InputError } from '../engine/core/errors.ts';
-import type { TissueBackend } from '../engine/simulation/tissue/backend.ts';
-
-export interface GpuBackend extends TissueBackend {
-  readonly device: GPUDevice;
-}
+import type { GpuBackend } from '../engine/simulation/tissue/gpu/backend.ts';
 
 /** A back end on a device that stays its owner's. */
 export async function borrowGpu(device: GPUDevice): Promise<GpuBackend> {
   const { createGpuBackend } = await import('../engine/simulation/tissue/gpu/backend.ts');
-  return { ...createGpuBackend(device), device };
+  return createGpuBackend(device);
 }
 
 /** A back end on a device of its own, which it destroys when it is disposed of. */
@@ -22,12 +18,5 @@ export async function openGpu(adapter: GPUAdapter | null | undefined): Promise<G
     requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
     requiredLimits: { maxBufferSize, maxStorageBufferBindingSize },
   });
-  const backend = await borrowGpu(device);
-  return {
-    ...backend,
-    dispose() {
-      backend.dispose();
-      device.destroy();
-    },
-  };
+  return { ...(await borrowGpu(device)), dispose: () => device.destroy() };
 }

@@ -20,7 +20,7 @@ import type { Quality } from '../engine/simulation/tissue/quality.ts';
 import { FRAME_SCHEDULE, SCHEDULE } from '../systems/schedule.ts';
 import { checkNumber } from './arguments.ts';
 import { Assets } from './assets.ts';
-import { type BackendInfo, BackendKeeper } from './backend-keeper.ts';
+import { type BackendInfo, BackendManager } from './backend-manager.ts';
 import { Character } from './character.ts';
 import {
   checkRuntimeOptions,
@@ -40,7 +40,7 @@ export class Runtime {
   /** The bitecs world. Its `components` hold every character's state. */
   readonly world: World = createWorld();
   private readonly assets: Assets;
-  private readonly backends: BackendKeeper;
+  private readonly backends: BackendManager;
   private readonly clock = new Clock();
   private readonly stageTimer = new StageTimer();
   private readonly warn: (message: string) => void;
@@ -59,7 +59,7 @@ export class Runtime {
     this.report = options.onFault ?? (({ message }) => this.warn(message));
     this.watcher = options.profiler;
     this.assets = new Assets(platform, this.warn);
-    this.backends = new BackendKeeper(this.world, platform, options, (reason) => this.restartTissue(reason));
+    this.backends = new BackendManager(this.world, platform, options, (cause) => this.restartTissue(cause));
   }
 
   /** In the order in which they were spawned. A spawn or despawn leaves a list that was read earlier as it was. */
@@ -120,6 +120,8 @@ export class Runtime {
         : undefined;
       ready.push({ source, control, model, anatomy });
     }
+    const release = await this.backends.reserve(ready.flatMap(({ anatomy }) => anatomy?.packed ?? []));
+    if (this.disposed) release();
     this.checkAlive();
     const spawned = ready.map(({ source, control, model }) => {
       const {
@@ -146,6 +148,8 @@ export class Runtime {
       // The back end has run out of room.
       for (const character of spawned) character.despawn();
       throw error;
+    } finally {
+      release();
     }
     this.cast = [...this.cast, ...spawned];
     this.stageTimer.restart(this.world.backend);
@@ -245,7 +249,7 @@ export class Runtime {
   }
 
   /** The world's back end is by now the CPU. */
-  private restartTissue(reason: string): void {
+  private restartTissue(cause: string): void {
     const { Anatomy } = this.world.components;
     for (const character of [...query(this.world, [Anatomy])]) {
       replaceAnatomy(this.world, character, {
@@ -255,7 +259,7 @@ export class Runtime {
     }
     this.present();
     this.stageTimer.restart(this.world.backend);
-    const message = `the GPU device was lost (${reason}), so the tissue now runs on the CPU.`;
+    const message = `${cause}, so the tissue now runs on the CPU.`;
     this.report({ code: 'DEVICE_LOST', tick: this.world.tick, message });
   }
 
@@ -277,7 +281,7 @@ export class Runtime {
     onProgress: SpawnOptions['onProgress'],
   ): Promise<AnatomyModel | undefined> {
     const anatomy = await this.assets.anatomy(source, scene.tissue.settings, { quality, onProgress });
-    if (anatomy && !this.disposed) await this.backends.open(scene);
+    if (anatomy && !this.disposed) await this.backends.prepare(scene, anatomy.packed);
     return anatomy;
   }
 

@@ -11,7 +11,7 @@ export class StageTimer {
   sample(backend: TissueBackend, profiler: Profiler, ticks: number, lastTick: number): void {
     this.unreadTicks += ticks;
     if (this.unreadTicks === 0 || (this.reading && backend.kind === 'gpu')) return;
-    // A failure stays with the back end, for `Runtime.finish` to report.
+    // The back end reports its own failure.
     this.reading = this.read(backend, profiler, this.unreadTicks, lastTick)
       .catch(() => {})
       .finally(() => {

@@ -11,15 +11,15 @@ export async function openBackend(choice: BackendChoice, threads?: number): Prom
   // Only an isolated page may share memory with a worker.
   if (!globalThis.crossOriginIsolated) return createCpuBackend();
   threads ??= Math.min(navigator.hardwareConcurrency, MAX_USEFUL_THREADS);
-  return createCpuBackend({ threads, startWorker: startCrewMember });
+  return createCpuBackend({ threads, startWorker: startSolverThread });
 }
 
-const startCrewMember: StartWorker = async (pass) => {
+const startSolverThread: StartWorker = async (context) => {
   const worker = await startWorker(await import('embedded:worker/api/browser/tissue-worker.ts'));
   await new Promise((resolve, reject) => {
     worker.onmessage = resolve;
     worker.onerror = (event) => reject(workerFailure(event));
-    worker.postMessage(pass);
+    worker.postMessage(context);
   });
   return () => worker.terminate();
 };

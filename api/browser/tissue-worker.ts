@@ -1,10 +1,10 @@
-import { CrewMember, type CrewPass } from '../../engine/simulation/tissue/cpu/crew.ts';
+import { SolverThread, type ThreadContext } from '../../engine/simulation/tissue/cpu/thread.ts';
 
-self.onmessage = ({ data }: MessageEvent<CrewPass>) => {
-  CrewMember.join(data)
-    .then((member) => {
+self.onmessage = ({ data }: MessageEvent<ThreadContext>) => {
+  SolverThread.join(data)
+    .then((thread) => {
       postMessage('ready');
-      member.follow();
+      thread.serve();
     })
     .catch(reportError);
 };

@@ -24,8 +24,8 @@ async function hasHardwareAdapter(): Promise<boolean> {
   return code === 0;
 }
 
-const startWorker: StartWorker = async (pass) => {
-  const worker = new Worker(packagePath('dist', 'tissue-worker.js'), { workerData: pass });
+const startWorker: StartWorker = async (context) => {
+  const worker = new Worker(packagePath('dist', 'tissue-worker.js'), { workerData: context });
   await once(worker, 'message');
   worker.unref();
   return () => void worker.terminate();

@@ -1,6 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { CrewMember } from '../../engine/simulation/tissue/cpu/crew.ts';
+import { SolverThread } from '../../engine/simulation/tissue/cpu/thread.ts';
 
-const member = await CrewMember.join(workerData);
+const thread = await SolverThread.join(workerData);
 parentPort?.postMessage('ready');
-member.follow();
+thread.serve();

@@ -1,6 +1,6 @@
 import { cpus } from 'node:os';
 import { hasComponent, query } from 'bitecs';
-import type { BackendInfo } from '../../api/backend-keeper.ts';
+import type { BackendInfo } from '../../api/backend-manager.ts';
 import type { Fault } from '../../api/options.ts';
 import type { EmgScore } from '../../engine/authoring/emg/agreement.ts';
 import type { Profiler, Timing } from '../../engine/core/profiler.ts';

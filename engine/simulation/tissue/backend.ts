@@ -27,10 +27,11 @@ export interface TissueBackend {
   createSolver(packed: PackedTissue): Solver;
   /** Sends a GPU the kernels that all characters have asked for, as one submit. Call it once a frame. */
   submit(): void;
-  /** Waits for the work so far, and gives each kernel's time since the last call: on a GPU, in its last submit. */
+  /**
+   * Waits for the work so far, and gives each kernel's time since the last call: on a GPU, in its last submit, and only
+   * if the GPU's clock could measure it.
+   */
   finish(): Promise<KernelTimes>;
-  /** Resolves, with the reason, if a GPU device is lost. */
-  readonly lost: Promise<string>;
   /** The memory that its models and characters hold. */
   bytes(): number;
   dispose(): void;

@@ -126,6 +126,11 @@ export class Tissue {
     this.solver.run('deformSurfaces');
   }
 
+  /** The world-space point that the solver's positions are relative to. */
+  get centre(): Float64Array {
+    return this.motion.slice(0, 3);
+  }
+
   /** Eight floats a point: position and fibre strain, then normal and activation. */
   get surfaces(): DrawnSurfaces {
     return this.solver.drawn();
@@ -160,8 +165,7 @@ export class Tissue {
 
   async readShape(): Promise<TissueShape> {
     const { vertexCount } = this.packed;
-    const { presence } = this;
-    const centre = this.motion.slice(0, 3);
+    const { centre, presence } = this;
     const quads = await this.solver.read({ first: this.packed.header(L.TARGETS), count: 2 * vertexCount });
     const positions = new Float32Array(3 * vertexCount);
     const offsets = new Float32Array(3 * vertexCount);

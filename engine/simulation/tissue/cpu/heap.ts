@@ -1,5 +1,7 @@
 const PAGE = 65536;
+/** 4 GiB, all that WebAssembly can address, and 16 MiB, which holds an arm. */
 const MAX_PAGES = 65536;
+const MIN_PAGES = 256;
 const CACHE_LINE = 64;
 /** The kernels are compiled on the promise that nothing lives this low. */
 const RESERVED = 1024;
@@ -11,13 +13,40 @@ export interface Block {
 
 /** The kernels' shared memory. Characters of one model come and go in equal sizes, so freed blocks are reused whole. */
 export class Heap {
-  readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true });
+  readonly memory = createSharedMemory(MAX_PAGES);
   private end = RESERVED;
   private readonly free: Block[] = [];
 
-  /** A zeroed block. */
-  allocate(bytes: number): Block {
-    const size = Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
+  /** A zeroed block of each size in bytes, or none if they do not all fit. */
+  allocate(sizes: readonly number[]): Block[] {
+    const blocks: Block[] = [];
+    try {
+      for (const bytes of sizes) blocks.push(this.take(Math.ceil(bytes / CACHE_LINE) * CACHE_LINE));
+    } catch (cause) {
+      this.release(blocks);
+      const problem = `memory ran out at ${Math.round(this.end / 1e6)} MB`;
+      throw new RangeError(`There is no room for more tissue: ${problem}. Use a lower quality, or fewer bodies.`, {
+        cause,
+      });
+    }
+    return blocks;
+  }
+
+  store(contents: readonly Uint8Array[]): Block[] {
+    const blocks = this.allocate(contents.map(({ length }) => length));
+    for (const [i, { at }] of blocks.entries()) new Uint8Array(this.memory.buffer).set(contents[i], at);
+    return blocks;
+  }
+
+  bytesInUse(): number {
+    return this.free.reduce((bytes, { size }) => bytes - size, this.end);
+  }
+
+  release(blocks: readonly Block[]): void {
+    this.free.push(...blocks);
+  }
+
+  private take(size: number): Block {
     const reusable = this.free.findIndex((block) => block.size === size);
     if (reusable >= 0) {
       const [block] = this.free.splice(reusable, 1);
@@ -29,18 +58,14 @@ export class Heap {
     this.end += size;
     return { at: this.end - size, size };
   }
+}
 
-  store(bytes: Uint8Array): Block {
-    const block = this.allocate(bytes.length);
-    new Uint8Array(this.memory.buffer).set(bytes, block.at);
-    return block;
-  }
-
-  bytesInUse(): number {
-    return this.free.reduce((bytes, { size }) => bytes - size, this.end);
-  }
-
-  release(block: Block): void {
-    this.free.push(block);
+/** Shared memory reserves addresses for its maximum at once, which a small device may refuse. */
+function createSharedMemory(maximum: number): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory({ initial: 1, maximum, shared: true });
+  } catch (error) {
+    if (maximum <= MIN_PAGES) throw error;
+    return createSharedMemory(maximum / 2);
   }
 }

@@ -1,97 +1,139 @@
 import { KERNELS, type Kernel, type KernelTimes, SharedModels, type Solver, type TissueBackend } from '../backend.ts';
 import type { PackedTissue } from '../packing/pack.ts';
 import { readBuffer } from './buffers.ts';
-import { Crowd } from './crowd.ts';
-import { pipelineCache } from './pipelines.ts';
+import { GpuModel, poolLimit } from './model.ts';
+import { DeviceMonitor } from './monitor.ts';
+import { PipelineCache } from './pipelines.ts';
+import { sumTimes } from './timer.ts';
+
+/** What a GPU adds, because it answers late and can fail. */
+export interface GpuBackend extends TissueBackend {
+  readonly device: GPUDevice;
+  /**
+   * `recover` is called once, if the device is lost or fails in any call of ours, with the cause as a clause.
+   * `prepare` and `reserve` then wait for it, and so does a read before it rejects.
+   */
+  onFailure(recover: (cause: string) => Promise<void>): void;
+  /** Compiles a model's kernels in the background. It rejects a model that is beyond the device's limits. */
+  prepare(packed: PackedTissue): Promise<void>;
+  /**
+   * Makes room for a solver of each entry, and keeps it until the function that it gives is called.
+   * Short of memory, it rejects and leaves its solvers as they were; if it has none, the device has failed.
+   */
+  reserve(packs: readonly PackedTissue[]): Promise<() => void>;
+}
 
 /** WGSL compute on a device that stays the caller's. Kernels wait until `submit`, or until their order requires it. */
-export function createGpuBackend(device: GPUDevice): TissueBackend {
-  const pipelinesFor = pipelineCache(device);
-  const crowds = new SharedModels<Crowd>(
-    (packed) => new Crowd(device, packed, pipelinesFor(packed)),
-    (crowd) => crowd.dispose(),
+export function createGpuBackend(device: GPUDevice): GpuBackend {
+  const monitor = new DeviceMonitor(device);
+  const pipelines = monitor.run(() => new PipelineCache(device));
+  const models = new SharedModels<GpuModel>(
+    (packed) => new GpuModel(device, monitor, pipelines, packed),
+    (model) => model.dispose(),
   );
-
-  // WebGPU reports faults out of band and carries on, which would leave the tissue silently frozen.
-  let fault: string | undefined;
-  const onError = (event: GPUUncapturedErrorEvent): void => {
-    fault ??= event.error.message;
-  };
-  device.addEventListener('uncapturederror', onError);
-  function checked<Result>(result: Result): Result {
-    if (fault) throw new Error(`The GPU failed: ${fault.split('\n')[0]}`);
-    return result;
-  }
+  const pools = () => [...models].flatMap((model) => model.pools);
+  /** Reservations take turns, so that one that is too big fails alone. */
+  let lastReservation: Promise<unknown> = Promise.resolve();
 
   function submit(): void {
-    let encoder: GPUCommandEncoder | undefined;
-    for (const crowd of crowds) {
-      if (!crowd.isDue) continue;
-      encoder ??= device.createCommandEncoder();
-      crowd.encode(encoder);
+    const due = pools().filter(({ isDue }) => isDue);
+    if (due.length === 0) return;
+    monitor.run(() => {
+      const encoder = device.createCommandEncoder();
+      for (const pool of due) pool.encode(encoder);
+      device.queue.submit([encoder.finish()]);
+    });
+  }
+
+  async function prepare(packed: PackedTissue): Promise<void> {
+    poolLimit(device, packed);
+    await monitor.wait(() => pipelines.compile(packed)).catch(() => monitor.recovered);
+  }
+
+  async function reserve(packs: readonly PackedTissue[]): Promise<() => void> {
+    const undo: (() => void)[] = [];
+    const release = () => {
+      for (const step of undo.splice(0).reverse()) step();
+    };
+    for (const packed of new Set(packs)) {
+      const count = packs.filter((other) => other === packed).length;
+      const { result: model, error: uploadError } = monitor.attempt(() => models.hold(packed));
+      undo.push(() => models.release(packed));
+      let error = await uploadError;
+      if (!error) {
+        undo.push(() => model.unreserve(count));
+        error = await model.reserve(count);
+      }
+      if (!error) continue;
+      release();
+      if (error.outOfMemory && pools().length > 0) {
+        throw new RangeError(`There is no room for more tissue: ${error.cause}. Use a lower quality, or fewer bodies.`);
+      }
+      monitor.fail(error.cause);
+      await monitor.recovered;
+      break;
     }
-    if (encoder) device.queue.submit([encoder.finish()]);
+    return release;
   }
 
   function createSolver(packed: PackedTissue): Solver {
-    const crowd = crowds.hold(packed);
-    let slot: number;
-    try {
-      slot = crowd.join();
-    } catch (error) {
-      crowds.release(packed);
-      throw error;
-    }
+    const model = models.hold(packed);
+    const pool = model.poolWithRoom();
+    const slot = pool.take();
     const makeWayFor = (kernel: Kernel): void => {
-      if (crowd.waitsFrom(slot, KERNELS.indexOf(kernel))) submit();
+      if (pool.waitsFrom(slot, KERNELS.indexOf(kernel))) submit();
     };
     return {
       setInputs(kernel, first, values) {
         makeWayFor(kernel);
-        crowd.pool.staged.set(values, crowd.inputWord(slot, first));
+        pool.setInputs(slot, first, values);
       },
       run(kernel) {
         makeWayFor(kernel);
-        crowd.ask(slot, KERNELS.indexOf(kernel));
+        pool.ask(slot, KERNELS.indexOf(kernel));
       },
       async read({ first, count }) {
         submit();
-        return checked(
-          new Float32Array(await readBuffer(device, crowd.pool.state, crowd.byteOffset(slot, first), 16 * count)),
-        );
+        const read = () => readBuffer(device, pool.buffers.state, pool.byteOffset(slot, first), 16 * count);
+        return new Float32Array(await monitor.wait(read));
       },
       write(first, quads) {
         submit();
-        device.queue.writeBuffer(crowd.pool.state, crowd.byteOffset(slot, first), quads);
+        monitor.run(() => device.queue.writeBuffer(pool.buffers.state, pool.byteOffset(slot, first), quads));
       },
-      drawn: () => ({ device, buffer: crowd.pool.state, byteOffset: crowd.byteOffset(slot, packed.drawn.first) }),
+      drawn: () => ({ device, buffer: pool.buffers.state, byteOffset: pool.byteOffset(slot, packed.drawn.first) }),
       dispose() {
-        crowd.leave(slot);
-        crowds.release(packed);
+        pool.free(slot);
+        model.dropEmptyPools();
+        models.release(packed);
       },
     };
   }
 
   async function finish(): Promise<KernelTimes> {
     submit();
-    await device.queue.onSubmittedWorkDone();
-    const total: KernelTimes = {};
-    for (const { timer } of crowds) {
-      const times = (await timer?.take()) ?? {};
-      for (const kernel of Object.keys(times) as Kernel[]) total[kernel] = (total[kernel] ?? 0) + (times[kernel] ?? 0);
-    }
-    return checked(total);
+    const [times] = await monitor.wait(() =>
+      Promise.all([Promise.all(pools().map(({ timer }) => timer?.take() ?? {})), device.queue.onSubmittedWorkDone()]),
+    );
+    return sumTimes(times);
   }
 
   const { description, vendor, architecture, isFallbackAdapter } = device.adapterInfo;
   return {
     kind: 'gpu',
     adapter: `${description || `${vendor} ${architecture}`}${isFallbackAdapter ? ' (software)' : ''}`,
-    createSolver,
+    device,
+    onFailure: (recover) => monitor.onFailure(recover),
+    prepare,
+    reserve(packs) {
+      const reservation = lastReservation.then(() => reserve(packs));
+      lastReservation = reservation.catch(() => {});
+      return reservation;
+    },
+    createSolver: (packed) => monitor.run(() => createSolver(packed)),
     submit,
     finish,
-    lost: device.lost.then(({ message, reason }) => message || reason),
-    bytes: () => [...crowds].reduce((sum, crowd) => sum + crowd.bytes, 0),
-    dispose: () => device.removeEventListener('uncapturederror', onError),
+    bytes: () => [...models].reduce((sum, model) => sum + model.bytes, 0),
+    dispose() {},
   };
 }

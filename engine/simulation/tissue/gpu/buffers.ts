@@ -1,7 +1,6 @@
 export function uploadBuffer(device: GPUDevice, bytes: Uint8Array, usage: GPUBufferUsageFlags): GPUBuffer {
-  const buffer = device.createBuffer({ size: bytes.length, usage, mappedAtCreation: true });
-  new Uint8Array(buffer.getMappedRange()).set(bytes);
-  buffer.unmap();
+  const buffer = device.createBuffer({ size: bytes.length, usage: usage | GPUBufferUsage.COPY_DST });
+  device.queue.writeBuffer(buffer, 0, bytes as Uint8Array<ArrayBuffer>);
   return buffer;
 }
 

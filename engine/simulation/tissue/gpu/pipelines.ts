@@ -4,27 +4,61 @@ import type { PackedTissue } from '../packing/pack.ts';
 
 const WORKGROUP_SIZES = [32, 64, 128, 256];
 
-/** Returns a function that gives a model's pipelines, one a kernel, with workgroups as wide as its widest colour. */
-export function pipelineCache(device: GPUDevice): (packed: PackedTissue) => readonly GPUComputePipeline[] {
-  const module = device.createShaderModule({ code });
-  const readOnly: GPUBufferBindingLayout = { type: 'read-only-storage' };
-  const bindings: GPUBufferBindingLayout[] = [
-    readOnly,
-    readOnly,
-    readOnly,
-    { type: 'storage' },
-    { type: 'uniform', hasDynamicOffset: true },
-  ];
-  const entries = bindings.map((buffer, binding) => ({ binding, visibility: GPUShaderStage.COMPUTE, buffer }));
-  const layout = device.createPipelineLayout({ bindGroupLayouts: [device.createBindGroupLayout({ entries })] });
-  const bySize = new Map<number, GPUComputePipeline[]>();
-  return ({ muscles }) => {
-    const width = Math.max(...muscles.map((muscle) => muscle.width));
-    const THREADS = WORKGROUP_SIZES.find((size) => size >= width) ?? Math.max(...WORKGROUP_SIZES);
-    const compile = (entryPoint: string) =>
-      device.createComputePipeline({ layout, compute: { module, entryPoint, constants: { THREADS } } });
-    const pipelines = bySize.get(THREADS) ?? KERNELS.map(compile);
-    bySize.set(THREADS, pipelines);
+/** Each model's pipelines, one a kernel. Models with the same size of workgroup share theirs. */
+export class PipelineCache {
+  readonly groupLayout: GPUBindGroupLayout;
+  private readonly layout: GPUPipelineLayout;
+  private readonly module: GPUShaderModule;
+  private readonly compiling = new Map<number, Promise<unknown>>();
+  private readonly compiled = new Map<number, readonly GPUComputePipeline[]>();
+
+  constructor(private readonly device: GPUDevice) {
+    const readOnly: GPUBufferBindingLayout = { type: 'read-only-storage' };
+    const bindings: GPUBufferBindingLayout[] = [
+      readOnly,
+      readOnly,
+      readOnly,
+      { type: 'storage' },
+      { type: 'uniform', hasDynamicOffset: true },
+    ];
+    const entries = bindings.map((buffer, binding) => ({ binding, visibility: GPUShaderStage.COMPUTE, buffer }));
+    this.groupLayout = device.createBindGroupLayout({ entries });
+    this.layout = device.createPipelineLayout({ bindGroupLayouts: [this.groupLayout] });
+    this.module = device.createShaderModule({ code });
+  }
+
+  /** Compiles in the background, so that `get` does not stall the device. */
+  async compile(packed: PackedTissue): Promise<void> {
+    const threads = this.threadsFor(packed);
+    if (!this.compiling.has(threads)) {
+      const pipelines = this.describe(threads).map((kernel) => this.device.createComputePipelineAsync(kernel));
+      this.compiling.set(
+        threads,
+        Promise.all(pipelines).then((all) => this.compiled.set(threads, all)),
+      );
+    }
+    await this.compiling.get(threads);
+  }
+
+  get(packed: PackedTissue): readonly GPUComputePipeline[] {
+    const threads = this.threadsFor(packed);
+    const pipelines =
+      this.compiled.get(threads) ?? this.describe(threads).map((kernel) => this.device.createComputePipeline(kernel));
+    this.compiled.set(threads, pipelines);
     return pipelines;
-  };
+  }
+
+  /** As many as the widest colour has tets, or as the device allows: 128 in compatibility mode. */
+  private threadsFor({ muscles }: PackedTissue): number {
+    const { maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX } = this.device.limits;
+    const limit = Math.min(maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX);
+    const allowed = WORKGROUP_SIZES.filter((size) => size <= limit);
+    const width = Math.max(...muscles.map((muscle) => muscle.width));
+    return allowed.find((size) => size >= width) ?? Math.max(...allowed);
+  }
+
+  private describe(THREADS: number): GPUComputePipelineDescriptor[] {
+    const { layout, module } = this;
+    return KERNELS.map((entryPoint) => ({ layout, compute: { module, entryPoint, constants: { THREADS } } }));
+  }
 }

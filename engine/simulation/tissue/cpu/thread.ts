@@ -26,7 +26,7 @@ type Kernels = Record<Exclude<Kernel, 'cycle'>, (muscle: number) => void> & {
 };
 
 /** All that a thread needs to join in. It can be posted to a worker. */
-export interface CrewPass {
+export interface ThreadContext {
   readonly module: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
   readonly control: number;
@@ -41,27 +41,30 @@ export interface Workload {
   readonly teamCount: number;
 }
 
-export class CrewMember {
+export class SolverThread {
   private readonly kernels: Kernels;
   private readonly control: Int32Array;
   private words: Uint32Array;
 
   constructor(
     instance: WebAssembly.Instance,
-    private readonly pass: CrewPass,
+    private readonly context: ThreadContext,
   ) {
     this.kernels = instance.exports as unknown as Kernels;
-    this.kernels.setScratch(pass.scratch);
-    this.control = new Int32Array(pass.memory.buffer, pass.control, CONTROL_BYTES / 4);
-    this.words = new Uint32Array(pass.memory.buffer);
+    this.kernels.setScratch(context.scratch);
+    this.control = new Int32Array(context.memory.buffer, context.control, CONTROL_BYTES / 4);
+    this.words = new Uint32Array(context.memory.buffer);
   }
 
-  static async join(pass: CrewPass): Promise<CrewMember> {
-    return new CrewMember(await WebAssembly.instantiate(pass.module, { env: { memory: pass.memory } }), pass);
+  static async join(context: ThreadContext): Promise<SolverThread> {
+    return new SolverThread(
+      await WebAssembly.instantiate(context.module, { env: { memory: context.memory } }),
+      context,
+    );
   }
 
   /** Posts a job, works on it, and returns when it is done. It never sleeps, as a page's main thread may not. */
-  lead(kernel: Kernel, substeps: number, { buffers, queue, teamCount }: Workload): void {
+  dispatch(kernel: Kernel, substeps: number, { buffers, queue, teamCount }: Workload): void {
     const { control } = this;
     const last = (control[LAST_TICKET] + substeps * teamCount) | 0;
     control[FIRST_TICKET] = control[LAST_TICKET];
@@ -76,7 +79,7 @@ export class CrewMember {
   }
 
   /** A worker's whole life. */
-  follow(): never {
+  serve(): never {
     for (let idle = 0; ; idle++) {
       const last = Atomics.load(this.control, LAST_TICKET);
       if (this.workOnce()) idle = 0;
@@ -98,7 +101,7 @@ export class CrewMember {
     const turn = (ticket - control[FIRST_TICKET]) | 0;
     const place = turn % control[TEAM_COUNT];
     const queued = (control[QUEUE] >>> 2) + place * TEAM_WORDS;
-    if (queued + TEAM_WORDS > this.words.length) this.words = new Uint32Array(this.pass.memory.buffer);
+    if (queued + TEAM_WORDS > this.words.length) this.words = new Uint32Array(this.context.memory.buffer);
     // Muscles read their neighbours' predictions, so a substep waits for the whole of the one before.
     this.awaitFinished(ticket - place);
     kernels.bind(control[BUFFERS], control[BUFFERS + 1], control[BUFFERS + 2], control[BUFFERS + 3]);
