@@ -7,7 +7,7 @@ import { BACKEND_CHOICES } from '../engine/simulation/tissue/backend.ts';
 import { QUALITIES } from '../engine/simulation/tissue/quality.ts';
 import { tissueSettingsSchema } from '../engine/simulation/tissue/settings.ts';
 
-// docs/scenes.md describes each key.
+// docs/reference/scenes.md describes each key.
 
 /** Moved by its muscles, or put where its clip or the host says. */
 export const SKELETONS = ['simulated', 'posed'] as const;

@@ -1,3 +1,3 @@
-// All that `fascicle/pixi` exports. docs/adapters.md tells of it.
+// All that `fascicle/pixi` exports. docs/reference/api.md tells of it.
 
 export { ProfilerOverlay } from './profiler-overlay.ts';

@@ -1,4 +1,4 @@
-// All that `fascicle/three` exports. docs/adapters.md tells of it.
+// All that `fascicle/three` exports. docs/reference/api.md tells of it.
 
 export { CharacterView } from './character-view.ts';
 export { SkinView, type SkinViewOptions } from './skin-view.ts';

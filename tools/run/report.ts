@@ -12,7 +12,7 @@ import type { CharacterDescription } from '../../scenes/schema.ts';
 import { describeSaturation, type Saturation } from './record-saturation.ts';
 import type { Run } from './recorder.ts';
 
-/** docs/scenes.md defines each figure. Outside scripts rely on these names. */
+/** docs/reference/commands.md defines each figure. Outside scripts rely on these names. */
 export interface Report {
   mode: 'policy' | 'follow';
   backend: 'cpu' | 'gpu';

@@ -1,4 +1,4 @@
-/** The recipe. docs/training.md gives the reasons. */
+/** The recipe. docs/methods/control.md gives the reasons. */
 export const SETTINGS = {
   environments: 16,
   /** Actions that each environment takes in a round. */

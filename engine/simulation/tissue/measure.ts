@@ -6,7 +6,7 @@ import type { PackedTissue } from './packing/pack.ts';
 import { penetrations } from './penetration.ts';
 import type { TissueShape } from './tissue.ts';
 
-/** How sound the tissue is at one moment. docs/tissue.md defines each figure. */
+/** How sound the tissue is at one moment. docs/reference/commands.md defines each figure. */
 export interface TissueFigures {
   invertedShare: number;
   volumeError: number;

@@ -3,7 +3,7 @@ import type { Quality } from './quality.ts';
 
 const positive = z.number().positive();
 
-/** A scene's `tissue` section. docs/tissue.md explains each key. */
+/** A scene's `tissue` section. docs/reference/scenes.md explains each key. */
 export const tissueSettingsSchema = z.strictObject({
   /** V-cycles a tick. */
   substeps: z.int().min(1).max(2000),
