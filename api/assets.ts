@@ -1,32 +1,27 @@
 import type { BuildOptions } from '../engine/authoring/anatomy/build.ts';
-import type { Motion } from '../engine/authoring/motion/prepare.ts';
-import type { AnatomyModel } from '../engine/core/world.ts';
 import { readSafetensors } from '../engine/formats/safetensors.ts';
-import { ActivationSolver } from '../engine/simulation/control/activation-solver.ts';
 import { unpackController, wasTrainedOn } from '../engine/simulation/control/controller.ts';
-import { compileDrive, type DriveModel } from '../engine/simulation/control/drive.ts';
 import { MuscleNetwork } from '../engine/simulation/control/muscle-network.ts';
 import { Policy } from '../engine/simulation/control/policy.ts';
-import type { FollowModel } from '../engine/simulation/follow/follower.ts';
+import type { Networks } from '../engine/simulation/modes.ts';
+import type { Motion } from '../engine/simulation/motion/motion.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
-import type { CharacterParts } from '../engine/simulation/spawn.ts';
+import { compileMultibody, type MultibodyModel } from '../engine/simulation/skeleton/multibody.ts';
 import { packTissue } from '../engine/simulation/tissue/packing/pack.ts';
 import { type TissueSettings, tissueSettings } from '../engine/simulation/tissue/settings.ts';
+import type { AnatomyModel } from '../engine/simulation/world.ts';
 import { MAX_MEGABYTES } from './limits.ts';
 import { loadBody } from './load-body.ts';
 import type { Platform } from './platform.ts';
 import { loadScene, type Scene, type SceneCharacter, type SceneOverrides } from './scene.ts';
 
-type Control = Pick<CharacterParts, 'recruiter' | 'policy'>;
-
 /** What a runtime has loaded. Each thing is loaded once, however many characters ask for it, and kept until `dispose`. */
 export class Assets {
   private readonly scenes = new Map<string, Promise<Scene>>();
-  private readonly drives = new Map<Figure, Promise<DriveModel>>();
-  private readonly follows = new Map<Figure, Promise<FollowModel>>();
+  private readonly multibodies = new Map<Figure, Promise<MultibodyModel>>();
   private readonly givenClips = new WeakMap<Uint8Array, number>();
   private clipsGiven = 0;
-  private readonly controls = new Map<Motion, Map<string | undefined, Promise<Control>>>();
+  private readonly controllers = new Map<Motion, Map<string, Promise<Networks>>>();
   private readonly anatomies = new Map<string, Promise<AnatomyModel | undefined>>();
 
   constructor(
@@ -40,21 +35,18 @@ export class Assets {
     );
   }
 
-  /** A posed skeleton needs no MuJoCo. */
-  drive({ figure, description }: SceneCharacter): Promise<DriveModel | FollowModel> {
-    if (description.skeleton === 'simulated') return once(this.drives, figure, () => compileDrive(figure));
-    return once(
-      this.follows,
-      figure,
-      async () => new (await import('../engine/simulation/follow/follower.ts')).FollowModel(figure),
-    );
+  /** Undefined for a posed skeleton, which needs no MuJoCo. */
+  physics({ figure, description }: SceneCharacter): Promise<MultibodyModel> | undefined {
+    if (description.skeleton === 'posed') return undefined;
+    return once(this.multibodies, figure, () => compileMultibody(figure));
   }
 
-  control({ controllerFile: file, figure, motion }: SceneCharacter): Promise<Control> {
-    const ofMotion = this.controls.get(motion) ?? new Map<string | undefined, Promise<Control>>();
-    this.controls.set(motion, ofMotion);
+  /** Undefined for a character that has no controller. */
+  networks({ controllerFile: file, figure, motion }: SceneCharacter): Promise<Networks> | undefined {
+    if (!file) return undefined;
+    const ofMotion = this.controllers.get(motion) ?? new Map<string, Promise<Networks>>();
+    this.controllers.set(motion, ofMotion);
     return once(ofMotion, file, async () => {
-      if (!file) return { recruiter: new ActivationSolver(figure), policy: undefined };
       const contents = readSafetensors(await this.platform.read(file, MAX_MEGABYTES.controller), file);
       const controller = unpackController(contents, figure, file);
       if (!wasTrainedOn(controller, figure, motion.target)) {
@@ -62,7 +54,7 @@ export class Assets {
           `${file} was trained on another clip, or for a body of another build, and may fall. Play this clip in follow mode (the scene \`follow\`), or train one for it with \`fascicle train\`.`,
         );
       }
-      return { recruiter: new MuscleNetwork(figure, controller), policy: new Policy(figure, controller) };
+      return { muscleNetwork: new MuscleNetwork(figure, controller), policy: new Policy(figure, controller) };
     });
   }
 
@@ -81,8 +73,8 @@ export class Assets {
 
   dispose(): void {
     // Whoever asked for a model has been told of its failure.
-    for (const model of this.drives.values()) model.then(({ skeleton }) => skeleton.compiled.delete()).catch(() => {});
-    for (const kept of [this.scenes, this.drives, this.follows, this.controls, this.anatomies]) kept.clear();
+    for (const model of this.multibodies.values()) model.then(({ compiled }) => compiled.delete()).catch(() => {});
+    for (const kept of [this.scenes, this.multibodies, this.controllers, this.anatomies]) kept.clear();
   }
 
   /** A clip in memory is the same as an earlier one if its bytes are the same array. */

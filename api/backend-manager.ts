@@ -1,7 +1,7 @@
-import type { World } from '../engine/core/world.ts';
 import type { TissueBackend } from '../engine/simulation/tissue/backend.ts';
 import type { GpuBackend } from '../engine/simulation/tissue/gpu/backend.ts';
 import type { PackedTissue } from '../engine/simulation/tissue/packing/pack.ts';
+import type { World } from '../engine/simulation/world.ts';
 import { borrowGpu } from './open-gpu.ts';
 import type { RuntimeOptions } from './options.ts';
 import type { Platform } from './platform.ts';

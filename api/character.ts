@@ -3,14 +3,15 @@ import type { HostSkeleton } from '../engine/authoring/rig/host-skeleton.ts';
 import type { JointMap } from '../engine/authoring/rig/roles.ts';
 import { InputError } from '../engine/core/errors.ts';
 import { POSE_STRIDE, posePoint } from '../engine/core/geometry/poses.ts';
-import type { AnatomyModel, World } from '../engine/core/world.ts';
-import type { Follower } from '../engine/simulation/follow/follower.ts';
+import { findSaturation } from '../engine/simulation/follow/saturation.ts';
+import { setHost } from '../engine/simulation/modes.ts';
 import { findBone } from '../engine/simulation/skeleton/edits.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import { despawnCharacter } from '../engine/simulation/spawn.ts';
 import { spawnAnatomy } from '../engine/simulation/spawn-anatomy.ts';
 import { QUALITIES, type Quality } from '../engine/simulation/tissue/quality.ts';
 import type { Tissue } from '../engine/simulation/tissue/tissue.ts';
+import type { AnatomyModel, World } from '../engine/simulation/world.ts';
 import { checkNumber } from './arguments.ts';
 import { type CharacterMesh, createMesh } from './character-mesh.ts';
 import { Muscle, namesOfLine } from './muscle.ts';
@@ -63,7 +64,7 @@ export class Character {
 
   /** Its bones and line muscles, in the T-pose. */
   get figure(): Figure {
-    return this.skeleton.model.figure;
+    return this.components.Skeleton.figure[this.id];
   }
 
   /** For each of the figure's bones, a translation and a quaternion that carry it from the T-pose to where it is drawn. */
@@ -101,7 +102,7 @@ export class Character {
         'Give [x, y, z], or `vector.toArray()`.',
       );
     const force = (axis: number) => checkNumber(`${this.name}: push impulse[${axis}]`, impulse[axis]) / seconds;
-    this.skeleton.push(this.findBone(bone), [force(0), force(1), force(2)], seconds);
+    this.components.Skeleton.pushes[this.id].add(this.findBone(bone), [force(0), force(1), force(2)], seconds);
   }
 
   /** The way that it is now headed, in radians about +Y: 0 is along +Z, and π/2 along +X. */
@@ -116,7 +117,8 @@ export class Character {
 
   /** Gives a bone a weight to carry, in place of the one that it was given before. Zero takes it away. */
   carry(bone: string, kilograms: number): void {
-    this.skeleton.carry(this.findBone(bone), checkNumber(`${this.name}: carry`, kilograms, 0, MAX_LOAD));
+    const loads = this.components.Skeleton.loads[this.id];
+    loads[this.findBone(bone)] = checkNumber(`${this.name}: carry`, kilograms, 0, MAX_LOAD);
   }
 
   /**
@@ -125,22 +127,21 @@ export class Character {
    * @param map Bone names by role, for those that are not found unaided.
    */
   async follow(skeleton?: HostSkeleton, map?: JointMap): Promise<void> {
-    const { follower } = this;
     const place = `${this.name}: follow`;
-    if (!follower)
+    if (!this.posed)
       throw new InputError(
         place,
         'its skeleton is simulated',
         'Spawn the scene `follow`, or one whose `skeleton` is posed.',
       );
     const { readHost } = await import('../engine/authoring/rig/host-skeleton.ts');
-    if (this.alive) follower.skeleton.feed.setHost(skeleton && readHost(this.figure, skeleton, place, map));
+    if (this.keeper) setHost(this.keeper.world, this.id, skeleton && readHost(this.figure, skeleton, place, map));
   }
 
   /** The joints of a posed skeleton whose muscles could not give what the last tick needed, each named by its bone. */
   get saturatedJoints(): string[] {
-    const shortfalls = this.follower?.shortfalls;
-    return this.figure.bones.flatMap(({ name, role }, bone) => (shortfalls?.[bone] ? (role ?? name) : []));
+    const shortfalls = this.posed ? findSaturation(this.living().world, this.id) : [];
+    return this.figure.bones.flatMap(({ name, role }, bone) => (shortfalls[bone] ? (role ?? name) : []));
   }
 
   /** One for each of the figure's lines, in its order. */
@@ -249,12 +250,8 @@ export class Character {
     return this.living().world.components;
   }
 
-  private get follower(): Follower | undefined {
-    return this.components.Following.follower[this.id];
-  }
-
-  private get skeleton() {
-    return this.components.Musculoskeleton.drive[this.id].skeleton;
+  private get posed(): boolean {
+    return hasComponent(this.living().world, this.id, this.components.Following);
   }
 
   private get tissue(): Tissue | undefined {

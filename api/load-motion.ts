@@ -1,9 +1,10 @@
 import { clipFromKeys, keyedClipSchema } from '../engine/authoring/motion/keyed-clip.ts';
-import { type Motion, type MotionOptions, prepareMotion } from '../engine/authoring/motion/prepare.ts';
+import { type MotionOptions, prepareMotion } from '../engine/authoring/motion/prepare.ts';
 import { InputError } from '../engine/core/errors.ts';
 import { readJson } from '../engine/formats/json.ts';
 import { decodeText } from '../engine/formats/text.ts';
 import type { Clip } from '../engine/simulation/motion/clip.ts';
+import type { Motion } from '../engine/simulation/motion/motion.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import type { ClipDescription } from '../scenes/schema.ts';
 import { MAX_MEGABYTES } from './limits.ts';

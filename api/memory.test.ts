@@ -14,8 +14,7 @@ const CHEAP_TISSUE = { tissue: { substeps: 1 } };
 /** Bytes in JavaScript's heap and arrays, and the sizes of MuJoCo's and the solver's memories, which never shrink. */
 async function memoryOf(runtime: Runtime) {
   const probe = await runtime.spawn('curl', CHEAP_TISSUE);
-  const { Musculoskeleton } = runtime.world.components;
-  const mujoco = Musculoskeleton.drive[probe.entity].skeleton.dynamics.qpos.buffer.byteLength;
+  const mujoco = runtime.world.components.Physics.multibody[probe.entity].dynamics.qpos.buffer.byteLength;
   probe.despawn();
   // Arrays are freed a collection later than their objects.
   for (let pass = 0; pass < 2; pass++) await new Promise(setImmediate).then(() => collectGarbage());

@@ -1,6 +1,6 @@
 import type { EntityId } from 'bitecs';
 import { NO_OVERRIDE } from '../components/tendon.ts';
-import type { World } from '../engine/core/world.ts';
+import type { World } from '../engine/simulation/world.ts';
 import { checkNumber } from './arguments.ts';
 
 const MAX_STRENGTH = 100;

@@ -1,22 +1,15 @@
 import { query } from 'bitecs';
-import { placeMotion } from '../engine/authoring/motion/prepare.ts';
 import { Clock } from '../engine/core/clock.ts';
 import type { Profiler } from '../engine/core/profiler.ts';
-import {
-  type Place,
-  runSchedule,
-  type Schedule,
-  type System,
-  withoutSystem,
-  withSystem,
-} from '../engine/core/schedule.ts';
+import { type Place, runSchedule, withoutSystem, withSystem } from '../engine/core/schedule.ts';
 import { TICKS_PER_SECOND, wholeActions } from '../engine/core/time.ts';
-import { type AnatomyModel, createWorld, type World } from '../engine/core/world.ts';
 import { hashBytes, readSnapshot, writeSnapshot } from '../engine/formats/snapshot-file.ts';
+import { placeMotion } from '../engine/simulation/motion/motion.ts';
 import { loadWorld, saveWorld } from '../engine/simulation/snapshot.ts';
 import { spawnCharacter } from '../engine/simulation/spawn.ts';
 import { replaceAnatomy, spawnAnatomy } from '../engine/simulation/spawn-anatomy.ts';
 import type { Quality } from '../engine/simulation/tissue/quality.ts';
+import { type AnatomyModel, createWorld, type Schedule, type System, type World } from '../engine/simulation/world.ts';
 import { FRAME_SCHEDULE, SCHEDULE } from '../systems/schedule.ts';
 import { checkNumber } from './arguments.ts';
 import { Assets } from './assets.ts';
@@ -114,23 +107,31 @@ export class Runtime {
     const ready = [];
     for (const source of scene.characters) {
       this.checkAlive();
-      const [control, model] = await Promise.all([this.assets.control(source), this.assets.drive(source)]);
+      const [networks, physics] = await Promise.all([this.assets.networks(source), this.assets.physics(source)]);
       const anatomy = scene.tissue.enabled
         ? await this.loadAnatomy(scene, source, scene.quality, onProgress)
         : undefined;
-      ready.push({ source, control, model, anatomy });
+      ready.push({ source, networks, physics, anatomy });
     }
     const release = await this.backends.reserve(ready.flatMap(({ anatomy }) => anatomy?.packed ?? []));
     if (this.disposed) release();
     this.checkAlive();
-    const spawned = ready.map(({ source, control, model }) => {
+    const spawned = ready.map(({ source, networks, physics }) => {
       const {
         name,
         position: [x, z],
       } = source.description;
       const played = wholeActions(start ?? source.description.start);
       const motion = placeMotion(source.motion, [x + position[0], z + position[1]], played / TICKS_PER_SECOND);
-      const entity = spawnCharacter(this.world, { name, model, motion, heading, played, ...control });
+      const entity = spawnCharacter(this.world, {
+        name,
+        figure: source.figure,
+        motion,
+        heading,
+        played,
+        physics,
+        networks,
+      });
       return new Character(entity, {
         world: this.world,
         source,

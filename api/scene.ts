@@ -1,8 +1,8 @@
-import type { Motion } from '../engine/authoring/motion/prepare.ts';
 import type { JointMap, UpAxis } from '../engine/authoring/rig/roles.ts';
 import { InputError } from '../engine/core/errors.ts';
 import { readJson } from '../engine/formats/json.ts';
 import { clipSeconds } from '../engine/simulation/motion/clip.ts';
+import type { Motion } from '../engine/simulation/motion/motion.ts';
 import { applyLoads, scaleStrength } from '../engine/simulation/skeleton/edits.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import type { BackendChoice } from '../engine/simulation/tissue/backend.ts';

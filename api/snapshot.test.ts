@@ -20,7 +20,7 @@ test('a snapshot taken mid-contact, mid-push and mid-turn gives the same future,
   stepFor(runtime, 20);
   walker.push([10, 0, 0]);
   runtime.step();
-  expect(runtime.world.components.Musculoskeleton.drive[walker.entity].skeleton.groundForce).toBeGreaterThan(200);
+  expect(runtime.world.components.Physics.multibody[walker.entity].groundForce).toBeGreaterThan(200);
   const [taking, drawnThen] = [runtime.snapshot(), worldSurface(arm)];
   stepFor(runtime, 20);
   const [snapshot, future] = [await taking, await runtime.stateHash()];

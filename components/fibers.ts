@@ -2,6 +2,6 @@
 export const createFibers = () => ({
   first: [] as number[],
   count: [] as number[],
-  /** From 0 to 1, as `pose-anatomy` last gave it to the solver. */
+  /** From 0 to 1. `pose-anatomy` writes it and `solve-tissue` reads it, so a system between them can change it. */
   activation: [] as number[],
 });

@@ -1,4 +1,20 @@
-/** A character's simulated bones and line muscles. */
-export const createMusculoskeleton = <Drive>() => ({
-  drive: [] as Drive[],
+/** A character's line muscles as they act on its joints: τ = L a + b. */
+export const createMusculoskeleton = <Lines>() => ({
+  /** Moment arms, L and b, as `measure-tendons` found them. */
+  lines: [] as Lines[],
+  /** a: each `Tendon.activation` as it last pulled on the bones. The next rises or falls from here. */
+  activations: [] as Float64Array[],
+  /** τ, one a dof, N m. */
+  torques: [] as Float64Array[],
+  /** Skeleton steps from one update of its muscles to the next: 1 for a simulated skeleton, and 2 for a posed one. */
+  period: [] as number[],
+  totals: [] as TorqueTotals[],
 });
+
+/** Sums over every update, of ‖τ − τ_desired‖, of ‖τ_desired‖ and of the mean activation. */
+export interface TorqueTotals {
+  steps: number;
+  residual: number;
+  desired: number;
+  activation: number;
+}

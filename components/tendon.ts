@@ -4,6 +4,8 @@ export const NO_OVERRIDE = -1;
 export const createTendon = () => ({
   character: [] as number[],
   name: [] as string[],
+  /** From 0 to 1: the activation that `recruit-muscles` asks of it, and that `activate-muscles` then goes towards. */
+  excitation: [] as number[],
   /** From 0 to 1. `activate-muscles` writes it and `step-skeletons` reads it, so a system between them can change it. */
   activation: [] as number[],
   /** An activation that takes the place of the controller's, or `NO_OVERRIDE`. */

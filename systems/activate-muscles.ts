@@ -1,24 +1,29 @@
 import { NO_OVERRIDE } from '../components/tendon.ts';
-import { standingQuery } from '../engine/core/queries.ts';
-import type { System } from '../engine/core/schedule.ts';
+import { clamp } from '../engine/core/math.ts';
+import { SKELETON_STEP } from '../engine/core/time.ts';
+import { ACTIVATION_TIME, remaining } from '../engine/simulation/lines/activation.ts';
+import { musclesAreDue, standingQuery } from '../engine/simulation/queries.ts';
+import type { System } from '../engine/simulation/world.ts';
 
-const muscled = standingQuery('Character', 'Playback', 'Musculoskeleton');
+const muscled = standingQuery('Character', 'Musculoskeleton');
 
+/** Each activation goes as far towards its excitation as a muscle can rise or fall in the time. An override is instant. */
 export const activateMuscles: System = {
   name: 'activate-muscles',
   run(world) {
-    const { Character, Playback, Musculoskeleton, Tendon } = world.components;
+    const { Character, Musculoskeleton, Tendon } = world.components;
     for (const character of muscled(world)) {
-      const drive = Musculoskeleton.drive[character];
+      if (!musclesAreDue(world, character)) continue;
+      const seconds = Musculoskeleton.period[character] * SKELETON_STEP;
+      const rise = 1 - remaining(seconds, ACTIVATION_TIME.rise);
+      const fall = 1 - remaining(seconds, ACTIVATION_TIME.fall);
+      const activations = Musculoskeleton.activations[character];
       const tendons = Character.tendons[character];
-      for (let line = 0; line < tendons.length; line++) drive.lines.strengths[line] = Tendon.strength[tendons[line]];
-      const goals = Playback.goals[character];
-      drive.activate(goals[world.substep + 1], goals[world.substep]);
       for (let line = 0; line < tendons.length; line++) {
         const tendon = tendons[line];
-        Tendon.activation[tendon] = drive.activations[line];
+        const a = activations[line];
+        Tendon.activation[tendon] = clamp(Tendon.excitation[tendon], a - fall * a, a + rise * (1 - a));
         if (Tendon.override[tendon] !== NO_OVERRIDE) Tendon.activation[tendon] = Tendon.override[tendon];
-        Tendon.length[tendon] = drive.lines.lengths[line];
       }
     }
   },

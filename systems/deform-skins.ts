@@ -1,5 +1,5 @@
-import { standingQuery } from '../engine/core/queries.ts';
-import type { System } from '../engine/core/schedule.ts';
+import { standingQuery } from '../engine/simulation/queries.ts';
+import type { System } from '../engine/simulation/world.ts';
 
 const skinned = standingQuery('Skins');
 

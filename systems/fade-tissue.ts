@@ -1,6 +1,6 @@
-import { standingQuery } from '../engine/core/queries.ts';
-import type { System } from '../engine/core/schedule.ts';
+import { standingQuery } from '../engine/simulation/queries.ts';
 import { replaceAnatomy } from '../engine/simulation/spawn-anatomy.ts';
+import type { System } from '../engine/simulation/world.ts';
 
 const characters = standingQuery('Character');
 const fleshed = standingQuery('Anatomy');

@@ -1,28 +1,54 @@
-import { hasComponent } from 'bitecs';
-import { standingQuery } from '../engine/core/queries.ts';
-import type { System } from '../engine/core/schedule.ts';
-import { TICK_SECONDS } from '../engine/core/time.ts';
+import { type EntityId, hasComponent } from 'bitecs';
+import { posePoint } from '../engine/core/geometry/poses.ts';
+import { SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../engine/core/time.ts';
+import { relieveMuscles } from '../engine/simulation/follow/ligaments.ts';
+import { standingQuery } from '../engine/simulation/queries.ts';
+import { centreOfMass, poseFigure, velocityBetween } from '../engine/simulation/skeleton/kinematics.ts';
+import type { System, World } from '../engine/simulation/world.ts';
 
-const following = standingQuery('Following', 'Playback');
+const posed = standingQuery('Following', 'Reference', 'Skeleton', 'DesiredTorque');
+const point = new Float64Array(3);
 
-/** For posed skeletons: reads where each is to be, and finds the joint torques that its motion needs. */
+/** Puts each posed skeleton where its reference is, and finds the joint torques that this motion needs. */
 export const followPoses: System = {
   name: 'follow-poses',
   run(world) {
-    const { Anatomy, Following, Playback } = world.components;
-    for (const character of following(world)) {
-      const follower = Following.follower[character];
-      const { feed, state } = follower.skeleton;
-      const time = (world.tick + 1 - Playback.startTick[character]) * TICK_SECONDS;
-      const jumped = feed.host
-        ? feed.readHost(feed.host, world.tick + 1, world.frameEnd)
-        : feed.readClip(Playback.motion[character].reference, time, Playback.course[character].heading);
-      if (jumped) state.posture.set(feed.posture);
-      if (jumped && hasComponent(world, character, Anatomy)) {
-        Anatomy.retarget[character](feed.poses, Anatomy.poses[character]);
-        Anatomy.tissue[character].reset(Anatomy.poses[character]);
-      }
-      follower.begin();
+    for (const character of posed(world)) {
+      takePose(world, character);
+      findTorques(world, character);
     }
   },
 };
+
+function takePose(world: World, character: EntityId): void {
+  const { Anatomy, Display, Following, Reference, Skeleton } = world.components;
+  const { posture, velocity } = Skeleton.state[character];
+  const next = Reference.goals[character][SKELETON_STEPS_PER_TICK].posture;
+  const { jumped } = Following.stream[character];
+  const last = jumped ? next : posture;
+  Display.lastPosture[character].set(last);
+  velocityBetween(last, next, TICK_SECONDS, velocity);
+  posture.set(next);
+  poseFigure(Skeleton.figure[character], posture, Skeleton.poses[character]);
+  if (jumped && hasComponent(world, character, Anatomy)) {
+    Anatomy.retarget[character](Skeleton.poses[character], Anatomy.poses[character]);
+    Anatomy.tissue[character].reset(Anatomy.poses[character]);
+  }
+}
+
+/** By inverse dynamics. A posed skeleton does not give way to a push, so its muscles brace against it. */
+function findTorques(world: World, character: EntityId): void {
+  const { DesiredTorque, Following, Musculoskeleton, Skeleton } = world.components;
+  const figure = Skeleton.figure[character];
+  const poses = Skeleton.poses[character];
+  const torques = DesiredTorque.torques[character];
+  const dynamics = Following.dynamics[character];
+  const { stencil, floor } = Following.stream[character];
+  dynamics.begin(poses, stencil, Skeleton.loads[character]);
+  Skeleton.pushes[character].spend(SKELETON_STEPS_PER_TICK, (bone, force) =>
+    dynamics.push(bone, posePoint(poses, bone, figure.bones[bone].box.centre, point), force),
+  );
+  Following.ground[character]?.apply(dynamics, poses, stencil, centreOfMass(figure, poses, point), floor);
+  dynamics.finish(poses, torques);
+  relieveMuscles(figure, Musculoskeleton.lines[character].routes.dofs, Skeleton.state[character].posture, torques);
+}

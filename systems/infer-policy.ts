@@ -1,20 +1,17 @@
-import { standingQuery } from '../engine/core/queries.ts';
-import type { System } from '../engine/core/schedule.ts';
-import { TICK_SECONDS, TICKS_PER_ACTION } from '../engine/core/time.ts';
-import { clipPhase } from '../engine/simulation/motion/clip.ts';
+import { TICKS_PER_ACTION } from '../engine/core/time.ts';
+import { standingQuery } from '../engine/simulation/queries.ts';
+import type { System } from '../engine/simulation/world.ts';
 
-const controlled = standingQuery('Controller', 'Playback', 'Musculoskeleton');
+const trained = standingQuery('Controller', 'Playback', 'Reference', 'Skeleton');
 
 export const inferPolicy: System = {
   name: 'infer-policy',
   run(world) {
-    const { Controller, Playback, Musculoskeleton } = world.components;
-    for (const character of controlled(world)) {
-      const ticks = world.tick - Playback.startTick[character];
-      if (ticks % TICKS_PER_ACTION !== 0) continue;
-      const { skeleton, offsets } = Musculoskeleton.drive[character];
-      const phase = clipPhase(Playback.motion[character].target, ticks * TICK_SECONDS);
-      Controller.policy[character].act(skeleton.state, Playback.goals[character][0], phase, offsets);
+    const { Controller, Playback, Reference, Skeleton } = world.components;
+    for (const character of trained(world)) {
+      if ((world.tick - Playback.startTick[character]) % TICKS_PER_ACTION !== 0) continue;
+      const goal = Reference.goals[character][0];
+      Controller.policy[character].act(Skeleton.state[character], goal, Reference.offsets[character]);
     }
   },
 };

@@ -1,30 +1,37 @@
-import type { Schedule, System } from '../engine/core/schedule.ts';
 import { SKELETON_STEPS_PER_TICK } from '../engine/core/time.ts';
 import type { Kernel } from '../engine/simulation/tissue/backend.ts';
+import type { Schedule, System } from '../engine/simulation/world.ts';
 import { activateMuscles } from './activate-muscles.ts';
 import { blendPoses } from './blend-poses.ts';
 import { deformSkins } from './deform-skins.ts';
 import { deformSurfaces } from './deform-surfaces.ts';
+import { desireTorques } from './desire-torques.ts';
 import { fadeTissue } from './fade-tissue.ts';
 import { findContacts } from './find-contacts.ts';
 import { followPoses } from './follow-poses.ts';
 import { inferPolicy } from './infer-policy.ts';
+import { measureTendons } from './measure-tendons.ts';
 import { poseAnatomy } from './pose-anatomy.ts';
+import { recruitMuscles } from './recruit-muscles.ts';
 import { sampleClips } from './sample-clips.ts';
 import { solveTissue } from './solve-tissue.ts';
 import { stepSkeletons } from './step-skeletons.ts';
+import { syncPhysics } from './sync-physics.ts';
 
-/** One tick, in order. It drives both stepping and profiling. */
-export const SCHEDULE: Schedule = [
+/** From clips to bones. The trainer steps these too. */
+export const CONTROL_SCHEDULE: Schedule = [
   sampleClips,
   inferPolicy,
   followPoses,
-  { count: SKELETON_STEPS_PER_TICK, systems: [activateMuscles, stepSkeletons] },
-  fadeTissue,
-  poseAnatomy,
-  findContacts,
-  solveTissue,
+  syncPhysics,
+  {
+    count: SKELETON_STEPS_PER_TICK,
+    systems: [measureTendons, desireTorques, recruitMuscles, activateMuscles, stepSkeletons],
+  },
 ];
+
+/** One tick, in order. It drives both stepping and profiling. */
+export const SCHEDULE: Schedule = [...CONTROL_SCHEDULE, fadeTissue, poseAnatomy, findContacts, solveTissue];
 
 /** What makes a frame ready to draw, after however many ticks it took. */
 export const FRAME_SCHEDULE: Schedule = [blendPoses, deformSurfaces, deformSkins];

@@ -1,23 +1,56 @@
-import { standingQuery } from '../engine/core/queries.ts';
-import type { System } from '../engine/core/schedule.ts';
-import { restartCharacter } from '../engine/simulation/spawn.ts';
+import { type EntityId, hasComponent } from 'bitecs';
+import { mean, sum } from '../engine/core/math.ts';
+import { musclesAreDue, standingQuery } from '../engine/simulation/queries.ts';
+import { recoverCharacter } from '../engine/simulation/reset.ts';
+import type { System, World } from '../engine/simulation/world.ts';
 
-const muscled = standingQuery('Character', 'Musculoskeleton');
+const muscled = standingQuery('Character', 'Musculoskeleton', 'DesiredTorque');
 
+/** Every character's tendons pull on its joints, and that moves the skeletons that are simulated. */
 export const stepSkeletons: System = {
   name: 'step-skeletons',
   run(world) {
-    const { Character, Musculoskeleton, Tendon, Display } = world.components;
+    const { Musculoskeleton, Physics } = world.components;
     for (const character of muscled(world)) {
-      const drive = Musculoskeleton.drive[character];
-      if (world.substep === 0) Display.lastPosture[character].set(drive.skeleton.state.posture);
-      const { activeForces, passiveForces } = drive.lines;
-      const tendons = Character.tendons[character];
-      for (let line = 0; line < tendons.length; line++) {
-        drive.activations[line] = Tendon.activation[tendons[line]];
-        Tendon.force[tendons[line]] = drive.activations[line] * activeForces[line] + passiveForces[line];
-      }
-      if (!drive.move()) restartCharacter(world, character);
+      if (!musclesAreDue(world, character)) continue;
+      pullTendons(world, character);
+      const finite = Number.isFinite(sum(Musculoskeleton.torques[character]));
+      if (finite && (!hasComponent(world, character, Physics) || move(world, character))) tally(world, character);
+      else recoverCharacter(world, character);
     }
   },
 };
+
+function pullTendons({ components: { Character, Musculoskeleton, Tendon } }: World, character: EntityId): void {
+  const lines = Musculoskeleton.lines[character];
+  const activations = Musculoskeleton.activations[character];
+  const tendons = Character.tendons[character];
+  for (let line = 0; line < tendons.length; line++) {
+    activations[line] = Tendon.activation[tendons[line]];
+    Tendon.force[tendons[line]] = activations[line] * lines.activeForces[line] + lines.passiveForces[line];
+  }
+  lines.torques(activations, Musculoskeleton.torques[character]);
+}
+
+/** @returns False if it has diverged. */
+function move({ components, substep }: World, character: EntityId): boolean {
+  const { Display, Musculoskeleton, Physics, Skeleton } = components;
+  if (substep === 0) Display.lastPosture[character].set(Skeleton.state[character].posture);
+  return Physics.multibody[character].step(Musculoskeleton.torques[character]);
+}
+
+function tally({ components: { DesiredTorque, Musculoskeleton } }: World, character: EntityId): void {
+  const given = Musculoskeleton.torques[character];
+  const desired = DesiredTorque.torques[character];
+  const totals = Musculoskeleton.totals[character];
+  let residualSquared = 0;
+  let desiredSquared = 0;
+  for (let dof = 0; dof < given.length; dof++) {
+    residualSquared += (given[dof] - desired[dof]) ** 2;
+    desiredSquared += desired[dof] ** 2;
+  }
+  totals.steps++;
+  totals.residual += Math.sqrt(residualSquared);
+  totals.desired += Math.sqrt(desiredSquared);
+  totals.activation += mean(Musculoskeleton.activations[character]);
+}

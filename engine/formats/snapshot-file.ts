@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.ts';
+import type { Snapshot } from '../simulation/snapshot.ts';
 import { readSafetensors, writeSafetensors } from './safetensors.ts';
 
 // A safetensors file of byte strings, then a checksum of it.
@@ -6,13 +7,6 @@ import { readSafetensors, writeSafetensors } from './safetensors.ts';
 const FORMAT = 'fascicle-snapshot';
 const VERSION = '1';
 const CHECKSUM_LETTERS = 16;
-
-export interface Snapshot {
-  readonly tick: number;
-  /** Says whose state this is: it can be restored only where the same words are found. */
-  readonly cast: readonly string[];
-  readonly parts: readonly Uint8Array[];
-}
 
 export function writeSnapshot({ tick, cast, parts }: Snapshot): Uint8Array<ArrayBuffer> {
   const file = writeSafetensors({

@@ -1,8 +1,17 @@
 import { type EntityId, hasComponent } from 'bitecs';
 import { InputError } from '../core/errors.ts';
-import type { World } from '../core/world.ts';
-import type { Snapshot } from '../formats/snapshot-file.ts';
+import { SKELETON_STEPS_PER_TICK } from '../core/time.ts';
 import { clipSeconds } from './motion/clip.ts';
+import { poseFigure } from './skeleton/kinematics.ts';
+import type { World } from './world.ts';
+import { rowOf } from './world.ts';
+
+export interface Snapshot {
+  readonly tick: number;
+  /** Says whose state this is: it can be restored only where the same words are found. */
+  readonly cast: readonly string[];
+  readonly parts: readonly Uint8Array[];
+}
 
 const TENDON_STATE = ['activation', 'override', 'strength', 'length', 'force'] as const;
 /** A character's own numbers, its skeleton's, and its tissue's. */
@@ -10,12 +19,11 @@ const PARTS = 3;
 
 /** All that a tick carries forward, as it is at the call. Models, clips and controllers are left out. */
 export async function saveWorld(world: World, characters: readonly EntityId[]): Promise<Snapshot> {
-  const { Musculoskeleton } = world.components;
   const { tick } = world;
   const cast = characters.map((character) => describe(world, character));
   const parts = characters.flatMap((character) => [
     toBytes(saveControl(world, character)),
-    toBytes(Musculoskeleton.drive[character].skeleton.saveState()),
+    toBytes(saveSkeleton(world, character)),
     tissueOf(world, character)?.saveState() ?? new Uint8Array(),
   ]);
   return { tick, cast, parts: await Promise.all(parts) };
@@ -23,7 +31,7 @@ export async function saveWorld(world: World, characters: readonly EntityId[]): 
 
 /** Refuses the snapshot of other characters before it changes anything. */
 export function loadWorld(world: World, characters: readonly EntityId[], { tick, cast, parts }: Snapshot): void {
-  const { Anatomy, Display, Musculoskeleton } = world.components;
+  const { Anatomy, Display, Skeleton } = world.components;
   const ours = characters.map((character) => describe(world, character));
   for (let i = 0; i < Math.max(cast.length, ours.length); i++) {
     if (cast[i] === ours[i]) continue;
@@ -37,17 +45,14 @@ export function loadWorld(world: World, characters: readonly EntityId[], { tick,
   world.tick = tick;
   for (const [i, character] of characters.entries()) {
     const [control, bones, flesh] = parts.slice(PARTS * i);
-    const { skeleton } = Musculoskeleton.drive[character];
     loadControl(world, character, new Float64Array(control.buffer));
-    skeleton.loadState(new Float64Array(bones.buffer));
+    loadSkeleton(world, character, new Float64Array(bones.buffer));
+    Display.lastPosture[character].set(Skeleton.state[character].posture);
     const tissue = tissueOf(world, character);
     if (!tissue) continue;
     tissue.loadState(flesh);
-    Anatomy.retarget[character](skeleton.poses, Anatomy.poses[character]);
+    Anatomy.retarget[character](Skeleton.poses[character], Anatomy.poses[character]);
     Anatomy.next[character] = undefined;
-  }
-  for (const character of characters) {
-    Display.lastPosture[character].set(Musculoskeleton.drive[character].skeleton.state.posture);
   }
 }
 
@@ -64,32 +69,85 @@ function describe(world: World, character: EntityId): string {
 }
 
 function saveControl(world: World, character: EntityId): Float64Array {
-  const { Anatomy, Character, Musculoskeleton, Playback, Tendon } = world.components;
-  const { offsets, activations } = Musculoskeleton.drive[character];
+  const { Anatomy, Character, Playback, Tendon } = world.components;
   const { heading, wanted } = Playback.course[character];
   return Float64Array.from([
     world.tick - Playback.startTick[character],
     heading,
     wanted,
     Anatomy.enabled[character] ? 1 : 0,
-    ...offsets,
-    ...activations,
+    ...controlArrays(world, character).flatMap((array) => [...array]),
     ...TENDON_STATE.flatMap((column) => Character.tendons[character].map((tendon) => Tendon[column][tendon])),
   ]);
 }
 
 function loadControl(world: World, character: EntityId, numbers: Float64Array): void {
-  const { Anatomy, Character, Musculoskeleton, Playback, Tendon } = world.components;
-  const { offsets, activations } = Musculoskeleton.drive[character];
+  const { Anatomy, Character, Playback, Tendon } = world.components;
   let at = 0;
   Playback.startTick[character] = world.tick - numbers[at++];
   Playback.course[character].heading = numbers[at++];
   Playback.course[character].wanted = numbers[at++];
   Anatomy.enabled[character] = numbers[at++] === 1;
-  for (const array of [offsets, activations]) for (let i = 0; i < array.length; i++) array[i] = numbers[at++];
+  at = fill(controlArrays(world, character), numbers, at);
   for (const column of TENDON_STATE) {
     for (const tendon of Character.tendons[character]) Tendon[column][tendon] = numbers[at++];
   }
+}
+
+function controlArrays(world: World, character: EntityId): Float64Array[] {
+  const { Musculoskeleton, Physics, Reference } = world.components;
+  const offsets = hasComponent(world, character, Physics) ? [Reference.offsets[character]] : [];
+  return [...offsets, Musculoskeleton.activations[character]];
+}
+
+/** A number a bone for its load, the arrays that its mover carries forward, then five numbers a push. */
+function saveSkeleton(world: World, character: EntityId): Float64Array {
+  const { loads, pushes } = rowOf(world.components.Skeleton, character);
+  const { tare, pushUnit } = skeletonUnits(world, character);
+  return Float64Array.from([
+    ...loads.map((load, bone) => tare[bone] + load),
+    ...skeletonArrays(world, character).flatMap((array) => [...array]),
+    ...pushes.pending.flatMap(({ bone, steps, force }) => [bone, steps / pushUnit, ...force]),
+  ]);
+}
+
+function loadSkeleton(world: World, character: EntityId, numbers: Float64Array): void {
+  const { Physics, Skeleton } = world.components;
+  const { figure, state, poses, loads, pushes } = rowOf(Skeleton, character);
+  const { tare, pushUnit } = skeletonUnits(world, character);
+  const multibody = hasComponent(world, character, Physics) ? Physics.multibody[character] : undefined;
+  loads.set(tare.map((mass, bone) => numbers[bone] - mass));
+  multibody?.sync();
+  pushes.pending = [];
+  for (let at = fill(skeletonArrays(world, character), numbers, loads.length); at < numbers.length; at += 5) {
+    const [bone, left, x, y, z] = numbers.subarray(at);
+    pushes.pending.push({ bone, steps: left * pushUnit, force: [x, y, z] });
+  }
+  multibody?.prepareStep();
+  poseFigure(figure, state.posture, poses);
+}
+
+function skeletonArrays(world: World, character: EntityId): Float64Array[] {
+  const { Following, Physics, Skeleton } = world.components;
+  if (hasComponent(world, character, Physics)) return Physics.multibody[character].carried();
+  const { posture, velocity } = Skeleton.state[character];
+  const { ground, stream } = rowOf(Following, character);
+  return [posture, velocity, ...(ground ? [ground.belt] : []), ...stream.carried()];
+}
+
+/** Version 1 stores a posed skeleton's loads with the bones' own masses, and its pushes in ticks. */
+function skeletonUnits(world: World, character: EntityId): { tare: number[]; pushUnit: number } {
+  const { Following, Skeleton } = world.components;
+  const posed = hasComponent(world, character, Following);
+  const tare = Skeleton.figure[character].bones.map(({ mass }) => (posed ? mass : 0));
+  return { tare, pushUnit: posed ? SKELETON_STEPS_PER_TICK : 1 };
+}
+
+/** @returns Where it stopped reading. */
+function fill(arrays: readonly Float64Array[], numbers: Float64Array, from: number): number {
+  let at = from;
+  for (const array of arrays) for (let i = 0; i < array.length; i++) array[i] = numbers[at++];
+  return at;
 }
 
 function tissueOf(world: World, character: EntityId) {

@@ -1,9 +1,8 @@
-import { addComponent, addEntity, type EntityId, removeComponent } from 'bitecs';
+import { addEntity, type EntityId } from 'bitecs';
 import { restPoses } from '../core/geometry/poses.ts';
-import { type AnatomyModel, clearSlots, discardEntity, type World } from '../core/world.ts';
 import { createRetargeter, mapLines } from './anatomy/retarget.ts';
-import type { Range } from './tissue/packing/pack.ts';
 import { Tissue } from './tissue/tissue.ts';
+import { type AnatomyModel, attach, detach, discardEntity, rowOf, type World } from './world.ts';
 
 /**
  * Gives a character volumetric muscles, at rest in its present pose.
@@ -11,10 +10,10 @@ import { Tissue } from './tissue/tissue.ts';
  */
 export function spawnAnatomy(world: World, character: EntityId, { body, packed }: AnatomyModel, presence = 1): void {
   if (!world.backend) throw new Error('The world has no back end for tissue.');
-  const { Anatomy, Character, Musculoskeleton, Muscle, TetVertices, Fibers, Constraints } = world.components;
-  const { skeleton } = Musculoskeleton.drive[character];
-  const lines = mapLines(body, skeleton.model.figure);
-  const retarget = createRetargeter(body, skeleton.model.figure);
+  const { Anatomy, Character, Skeleton, Muscle, TetVertices, Fibers, Constraints } = world.components;
+  const skeleton = rowOf(Skeleton, character);
+  const lines = mapLines(body, skeleton.figure);
+  const retarget = createRetargeter(body, skeleton.figure);
   const poses = restPoses(body.rig.bones.length);
   const tissue = new Tissue(world.backend, packed);
   retarget(skeleton.poses, poses);
@@ -23,24 +22,23 @@ export function spawnAnatomy(world: World, character: EntityId, { body, packed }
   if (tissue.enabled) tissue.settle(poses);
   else tissue.pose(poses);
 
-  addComponent(world, character, Anatomy);
-  Anatomy.body[character] = body;
-  Anatomy.tissue[character] = tissue;
-  Anatomy.retarget[character] = retarget;
-  Anatomy.poses[character] = poses;
-  Anatomy.drawnPoses[character] = poses.slice();
-  Anatomy.enabled[character] = true;
-  Anatomy.next[character] = undefined;
-  Anatomy.muscles[character] = packed.muscles.map(({ vertices, tets, anchors }, index) => {
-    const muscle = addEntity(world, Muscle, TetVertices, Fibers, Constraints);
-    Muscle.character[muscle] = character;
-    Muscle.name[muscle] = body.muscles[index].name;
-    Muscle.tendons[muscle] = lines[index].map((line) => Character.tendons[character][line]);
-    Fibers.activation[muscle] = 0;
-    setRange(TetVertices, muscle, vertices);
-    setRange(Fibers, muscle, tets);
-    setRange(Constraints, muscle, anchors);
-    return muscle;
+  const muscles = packed.muscles.map(({ vertices, tets, anchors }, index) => {
+    const tendons = lines[index].map((line) => Character.tendons[character][line]);
+    const muscle = attach(world, addEntity(world), Muscle, { character, name: body.muscles[index].name, tendons });
+    attach(world, muscle, TetVertices, { ...vertices, requested: false, positions: undefined, tick: Number.NaN });
+    attach(world, muscle, Fibers, { ...tets, activation: 0 });
+    return attach(world, muscle, Constraints, anchors);
+  });
+  const drawnPoses = poses.slice();
+  attach(world, character, Anatomy, {
+    body,
+    tissue,
+    retarget,
+    poses,
+    drawnPoses,
+    enabled: true,
+    next: undefined,
+    muscles,
   });
 }
 
@@ -48,8 +46,7 @@ export function despawnAnatomy(world: World, character: EntityId): void {
   const { Anatomy } = world.components;
   Anatomy.tissue[character].dispose();
   for (const muscle of Anatomy.muscles[character]) discardEntity(world, muscle);
-  clearSlots(Anatomy, character);
-  removeComponent(world, character, Anatomy);
+  detach(world, character, Anatomy);
 }
 
 /** Starts the tissue afresh on the world's back end, as far faded as it was. */
@@ -62,9 +59,4 @@ export function replaceAnatomy(world: World, character: EntityId, model: Anatomy
   Anatomy.tissue[character].presence = presence;
   Anatomy.enabled[character] = enabled;
   Anatomy.next[character] = next === model ? undefined : next;
-}
-
-function setRange(component: { first: number[]; count: number[] }, entity: EntityId, { first, count }: Range): void {
-  component.first[entity] = first;
-  component.count[entity] = count;
 }

@@ -1,110 +1,85 @@
-import { addComponent, addEntity, type EntityId, hasComponent } from 'bitecs';
+import { addEntity, type EntityId, hasComponent } from 'bitecs';
 import { NO_OVERRIDE } from '../../components/tendon.ts';
-import type { Motion } from '../authoring/motion/prepare.ts';
 import { POSE_STRIDE } from '../core/geometry/poses.ts';
-import { SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../core/time.ts';
-import { discardEntity, type World } from '../core/world.ts';
-import { Drive, type DriveModel, type Recruiter } from './control/drive.ts';
-import type { Policy } from './control/policy.ts';
-import type { Follower, FollowModel } from './follow/follower.ts';
+import { SKELETON_STEPS_PER_TICK } from '../core/time.ts';
+import { Lines } from './lines/lines.ts';
+import { addController, makePosed, makeSimulated, type Networks } from './modes.ts';
 import { Course, restGoal } from './motion/course.ts';
+import type { Motion } from './motion/motion.ts';
+import { startClip } from './reset.ts';
+import type { Figure } from './skeleton/figure.ts';
+import type { MultibodyModel } from './skeleton/multibody.ts';
+import { restSkeleton } from './skeleton/skeleton.ts';
 import { despawnAnatomy } from './spawn-anatomy.ts';
+import { attach, discardEntity, type World } from './world.ts';
 
+/** What has been read and built for a character. Characters share all of it but their motion. */
 export interface CharacterParts {
   readonly name: string;
-  readonly model: DriveModel | FollowModel;
+  readonly figure: Figure;
   readonly motion: Motion;
-  readonly heading: number;
+  readonly heading?: number;
   /** How many ticks of its clip to take as played already. */
-  readonly played: number;
-  /** These two keep nothing between calls, so characters share them. */
-  readonly recruiter: Recruiter;
-  readonly policy: Policy | undefined;
+  readonly played?: number;
+  /** With this it is simulated, and without it posed. */
+  readonly physics?: MultibodyModel;
+  readonly networks?: Networks;
 }
 
 /** Adds a character, with its bones and tendons, in its clip's pose. */
 export function spawnCharacter(world: World, parts: CharacterParts): EntityId {
-  const { name, model, motion, heading, played, recruiter, policy } = parts;
-  const { Character, Playback, Musculoskeleton, Controller, Following, Display } = world.components;
-  const drive = 'createFollower' in model ? model.createFollower() : new Drive(model, recruiter);
-  const { figure } = drive.lines;
+  const { name, figure, motion, heading = 0, played = 0, physics, networks } = parts;
+  const { Character, Skeleton, Musculoskeleton, Playback, Reference, DesiredTorque, Display } = world.components;
+  const skeleton = restSkeleton(figure);
+  const { posture, velocity } = skeleton.state;
+  const lines = new Lines(figure);
+  const { dofs } = lines.routes;
+
+  const character = addEntity(world);
+  const bones = spawnBones(world, character, figure, skeleton.poses);
+  attach(world, character, Character, { name, bones, tendons: spawnTendons(world, character, figure) });
+  attach(world, character, Skeleton, skeleton);
+  attach(world, character, Musculoskeleton, {
+    lines,
+    activations: new Float64Array(figure.lines.length),
+    torques: new Float64Array(dofs.length),
+    period: 1,
+    totals: { steps: 0, residual: 0, desired: 0, activation: 0 },
+  });
+  attach(world, character, Playback, { motion, course: new Course(heading), startTick: world.tick, phase: 0 });
   const goals = Array.from({ length: SKELETON_STEPS_PER_TICK + 1 }, () => restGoal(figure));
-  const course = new Course(heading);
-  course.sample(motion.target, played * TICK_SECONDS, goals[0]);
-  drive.reset(goals[0], motion.target.placed);
-  drive.lines.update(drive.skeleton.poses);
+  attach(world, character, Reference, { goals, offsets: new Float64Array(velocity.length) });
+  attach(world, character, DesiredTorque, { torques: new Float64Array(dofs.length), dofs });
+  if (physics) makeSimulated(world, character, physics);
+  else makePosed(world, character);
+  if (networks) addController(world, character, networks);
 
-  const character = addEntity(world, Character, Playback, Musculoskeleton, Display);
-  Character.name[character] = name;
-  Character.bones[character] = spawnBones(world, character, drive);
-  Character.tendons[character] = spawnTendons(world, character, drive);
-  Playback.motion[character] = motion;
-  Playback.course[character] = course;
-  Playback.startTick[character] = world.tick - played;
-  Playback.goals[character] = goals;
-  Musculoskeleton.drive[character] = drive;
-  Display.lastPosture[character] = drive.skeleton.state.posture.slice();
-  Display.posture[character] = drive.skeleton.state.posture.slice();
-  Display.poses[character] = drive.skeleton.poses.slice();
-  Display.drawn[character] = false;
-  if (!(drive instanceof Drive)) {
-    addComponent(world, character, Following);
-    Following.follower[character] = drive;
-  }
-  if (policy) {
-    addComponent(world, character, Controller);
-    Controller.policy[character] = policy;
-  }
+  startClip(world, character, played);
+  const drawn = { lastPosture: posture.slice(), posture: posture.slice(), poses: skeleton.poses.slice() };
+  attach(world, character, Display, { ...drawn, drawn: false });
   return character;
-}
-
-/** Puts a character that has diverged back in its clip's pose, where it last stood. Its tissue follows in this tick. */
-export function restartCharacter(world: World, character: EntityId): void {
-  const { Character, Playback, Musculoskeleton, Tendon } = world.components;
-  const drive = Musculoskeleton.drive[character];
-  const { posture, velocity } = Playback.goals[character][world.substep + 1];
-  const [x, , z] = drive.skeleton.state.posture;
-  drive.reset({ posture: posture.with(0, x).with(2, z), velocity }, Playback.motion[character].target.placed);
-  for (const tendon of Character.tendons[character]) {
-    Tendon.activation[tendon] = Tendon.force[tendon] = 0;
-    if (!Number.isFinite(Tendon.strength[tendon])) Tendon.strength[tendon] = 1;
-    if (!Number.isFinite(Tendon.override[tendon])) Tendon.override[tendon] = NO_OVERRIDE;
-  }
-  world.diverged.add(character);
 }
 
 /** Removes a character and all that it is made of. */
 export function despawnCharacter(world: World, character: EntityId): void {
-  const { Anatomy, Character, Musculoskeleton } = world.components;
+  const { Anatomy, Character, Physics } = world.components;
   if (hasComponent(world, character, Anatomy)) despawnAnatomy(world, character);
-  Musculoskeleton.drive[character].skeleton.dispose();
+  if (hasComponent(world, character, Physics)) Physics.multibody[character].dispose();
   for (const entity of [...Character.bones[character], ...Character.tendons[character], character]) {
     discardEntity(world, entity);
   }
 }
 
-function spawnBones(world: World, character: EntityId, { skeleton }: Drive | Follower): EntityId[] {
-  const { Bone } = world.components;
-  return skeleton.model.figure.bones.map(({ name }, index) => {
-    const bone = addEntity(world, Bone);
-    Bone.character[bone] = character;
-    Bone.name[bone] = name;
-    Bone.pose[bone] = skeleton.poses.subarray(index * POSE_STRIDE, (index + 1) * POSE_STRIDE);
-    return bone;
+function spawnBones(world: World, character: EntityId, { bones }: Figure, poses: Float64Array): EntityId[] {
+  return bones.map(({ name }, index) => {
+    const pose = poses.subarray(index * POSE_STRIDE, (index + 1) * POSE_STRIDE);
+    return attach(world, addEntity(world), world.components.Bone, { character, name, pose });
   });
 }
 
-function spawnTendons(world: World, character: EntityId, { lines }: Drive | Follower): EntityId[] {
-  const { Tendon } = world.components;
-  return lines.figure.lines.map(({ name }, index) => {
-    const tendon = addEntity(world, Tendon);
-    Tendon.character[tendon] = character;
-    Tendon.name[tendon] = name;
-    Tendon.activation[tendon] = 0;
-    Tendon.override[tendon] = NO_OVERRIDE;
-    Tendon.strength[tendon] = 1;
-    Tendon.length[tendon] = lines.lengths[index];
-    Tendon.force[tendon] = lines.passiveForces[index];
-    return tendon;
-  });
+function spawnTendons(world: World, character: EntityId, { lines }: Figure): EntityId[] {
+  const atRest = { excitation: 0, activation: 0, override: NO_OVERRIDE, strength: 1, length: 0, force: 0 };
+  return lines.map(({ name }) =>
+    attach(world, addEntity(world), world.components.Tendon, { character, name, ...atRest }),
+  );
 }

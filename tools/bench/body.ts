@@ -4,9 +4,11 @@ import { Runtime } from '../../api/runtime.ts';
 import { loadScene } from '../../api/scene.ts';
 import { InputError } from '../../engine/core/errors.ts';
 import { Profiler } from '../../engine/core/profiler.ts';
+import { systemNames } from '../../engine/core/schedule.ts';
 import { SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../../engine/core/time.ts';
-import { Skeleton } from '../../engine/simulation/skeleton/skeleton.ts';
+import type { Multibody } from '../../engine/simulation/skeleton/multibody.ts';
 import { KERNELS, launchesOf } from '../../engine/simulation/tissue/backend.ts';
+import { CONTROL_SCHEDULE } from '../../systems/schedule.ts';
 import { warn, withProgress } from '../cli/terminal.ts';
 import { describeTimings, hardwareOf } from '../run/report.ts';
 import { type Bench, type BenchOptions, median, percent, sceneOf } from './bench.ts';
@@ -14,7 +16,7 @@ import { type Bench, type BenchOptions, median, percent, sceneOf } from './bench
 const SECONDS = 2;
 /** Until the JIT has done its work. */
 const WARM_UP_TICKS = 30;
-const CONTROL_SYSTEMS = ['sample-clips', 'infer-policy', 'follow-poses', 'activate-muscles', 'step-skeletons'];
+const CONTROL_SYSTEMS = systemNames(CONTROL_SCHEDULE);
 
 /** Whole frames as a game has them: control, skeleton, tissue, and the surfaces for drawing. */
 export const benchBody: Bench = async (options) => {
@@ -75,7 +77,7 @@ async function playScene({ seconds = SECONDS, ...options }: BenchOptions) {
       times.call.push(performance.now() - start);
       await runtime.finish();
       times.frame.push(performance.now() - start);
-      times.bare.push(characters.length * bareStepsMs(components.Musculoskeleton.drive[characters[0].entity].skeleton));
+      times.bare.push(characters.length * bareStepsMs(components.Physics.multibody[characters[0].entity]));
     }
     return {
       scene: scene.file,
@@ -103,10 +105,10 @@ async function playScene({ seconds = SECONDS, ...options }: BenchOptions) {
 }
 
 /** A tick's worth of `mj_step` on a copy of the skeleton's state, after one step that warms the copy. */
-function bareStepsMs(skeleton: object): number {
-  if (!(skeleton instanceof Skeleton)) return 0;
-  const { mujoco, compiled } = skeleton.model;
-  const { dynamics } = skeleton;
+function bareStepsMs(multibody: Multibody | undefined): number {
+  if (!multibody) return 0;
+  const { mujoco, compiled } = multibody.model;
+  const { dynamics } = multibody;
   const state = {
     qpos: dynamics.qpos.slice(),
     qvel: dynamics.qvel.slice(),

@@ -16,12 +16,12 @@ import {
 } from './takes.ts';
 import { measureWobble } from './wobble.ts';
 
-/** The muscles that work in each hard pose are at `EFFORT`, and the others at `TONE`. */
+/** The muscles that work in each hard pose are at `EFFORT_WEIGHT`, and the others at `TONE`. */
 export const HARD_POSES = {
   'deep-squat': /^(vastus|rectus_femoris|gluteus_maximus|soleus)/,
   overhead: /^(deltoid|supraspinatus|trapezius|serratus_anterior)/,
 };
-const EFFORT = 0.3;
+const EFFORT_WEIGHT = 0.3;
 const TONE = 0.08;
 const WALK_SECONDS = 2.4;
 const REST_TICKS = 30;
@@ -58,7 +58,7 @@ async function surfacesOf(tissue: Tissue): Promise<Float32Array[]> {
 }
 
 export const hardPoseTake = (subject: Subject, name: keyof typeof HARD_POSES): Promise<Take> =>
-  clipTake(subject, name, (muscle) => (HARD_POSES[name].test(muscle) ? EFFORT : TONE));
+  clipTake(subject, name, (muscle) => (HARD_POSES[name].test(muscle) ? EFFORT_WEIGHT : TONE));
 
 export const benchPoses = tissueBench(async (rig, options, progress) => {
   const subject = await loadSubject(options);

@@ -46,13 +46,14 @@ export async function loadSubject(options: Pick<BenchOptions, 'scene' | 'quality
 export async function sceneTake({ scene, figure, body }: Subject, seconds: number): Promise<Take> {
   const runtime = new Runtime(nodePlatform, { onWarning: warn });
   const [character] = await runtime.load(scene);
-  const { skeleton, activations } = runtime.world.components.Musculoskeleton.drive[character.entity];
+  const { Musculoskeleton, Skeleton } = runtime.world.components;
+  const activations = Musculoskeleton.activations[character.entity];
   const retarget = retargeter({ figure, body });
   const lines = mapLines(body, figure);
   const take = Array.from({ length: Math.round(seconds / TICK_SECONDS) }, () => {
     runtime.step();
     const means = lines.map((own) => own.reduce((mean, line) => mean + activations[line] / own.length, 0));
-    return { poses: retarget(skeleton.poses), activations: means };
+    return { poses: retarget(Skeleton.poses[character.entity]), activations: means };
   });
   runtime.dispose();
   return take;

@@ -2,12 +2,12 @@ import { nodePlatform } from '../../api/node/platform.ts';
 import { loadScene } from '../../api/scene.ts';
 import { withProgress } from '../cli/terminal.ts';
 import { hardwareOf } from '../run/report.ts';
-import { bearLoad, endure, turnRates, withstandPushes } from '../train/fitness.ts';
-import { loadTask, readController } from '../train/load-task.ts';
-import { ProvingGround } from '../train/proving-ground.ts';
-import { Student } from '../train/student.ts';
+import { Agent } from '../train/agent.ts';
+import { Evaluator } from '../train/evaluator.ts';
+import { bearLoad, endure, turnRates, withstandPushes } from '../train/robustness.ts';
+import type { Task } from '../train/task.ts';
+import { loadTask, readController } from '../train/task.ts';
 import { train } from '../train/train.ts';
-import type { Task } from '../train/worker.ts';
 import type { Bench, BenchResult } from './bench.ts';
 
 /** The first rounds wait on the compiler. Together these end before the first trials. */
@@ -29,7 +29,7 @@ export const benchTrain: Bench = (options) =>
     }
     const controller = controllerFile && (await readController(controllerFile, task));
     const proof = controller
-      ? await ProvingGround.use(task, controller, (ground) => prove(ground, seconds))
+      ? await Evaluator.use(task, controller, (evaluator) => prove(evaluator, seconds))
       : undefined;
     const hardware = hardwareOf(undefined);
     const speed = { samplesPerSecond: { one, many }, threads, speedup: many / one };
@@ -48,29 +48,29 @@ export const benchTrain: Bench = (options) =>
 
 /** The pace of a long run, so without the early rounds' extra work on the muscle network. */
 async function samplesPerSecond(task: Task, threads: number): Promise<number> {
-  const student = new Student({ ...task, plan: { ...task.plan, samples: Number.MAX_SAFE_INTEGER } }, 1);
+  const agent = new Agent({ ...task, plan: { ...task.plan, samples: Number.MAX_SAFE_INTEGER } }, 1);
   const marks: { ms: number; samples: number }[] = [];
-  for await (const _ of train(student, { threads })) {
-    student.history.borrowed = true;
-    if (marks.push({ ms: performance.now(), samples: student.history.samples }) === ROUNDS.warmUp + ROUNDS.timed) break;
+  for await (const _ of train(agent, { threads })) {
+    agent.history.borrowed = true;
+    if (marks.push({ ms: performance.now(), samples: agent.history.samples }) === ROUNDS.warmUp + ROUNDS.timed) break;
   }
   const [first, last] = [marks[ROUNDS.warmUp - 1], marks[marks.length - 1]];
   return (1000 * (last.samples - first.samples)) / (last.ms - first.ms);
 }
 
 async function samplesToSurvive(task: Task, seed: number, threads: number): Promise<number | undefined> {
-  const student = new Student(task, seed);
-  for await (const _ of train(student, { threads })) if (student.history.polishFrom !== undefined) break;
-  return student.history.best?.survived === 1 ? student.history.samples : undefined;
+  const agent = new Agent(task, seed);
+  for await (const _ of train(agent, { threads })) if (agent.history.polishFrom !== undefined) break;
+  return agent.history.best?.survived === 1 ? agent.history.samples : undefined;
 }
 
 /** Only what the scene trains for is tried. */
-export function prove(ground: ProvingGround, seconds: number): BenchResult {
-  const { plan } = ground.task;
-  const endurance = endure(ground, seconds);
-  const pushes = plan.push > 0 ? withstandPushes(ground) : undefined;
-  const turns = plan.steer ? turnRates(ground) : undefined;
-  const load = plan.load > 0 ? bearLoad(ground) : undefined;
+export function prove(evaluator: Evaluator, seconds: number): BenchResult {
+  const { plan } = evaluator.task;
+  const endurance = endure(evaluator, seconds);
+  const pushes = plan.push > 0 ? withstandPushes(evaluator) : undefined;
+  const turns = plan.steer ? turnRates(evaluator) : undefined;
+  const load = plan.load > 0 ? bearLoad(evaluator) : undefined;
   const bearers = load?.lines.map(({ name, empty, loaded }) => `${name} ${empty.toFixed(2)} to ${loaded.toFixed(2)}`);
   const lines = [
     `${endurance.survived} of ${endurance.starts} starts last ${seconds} s`,

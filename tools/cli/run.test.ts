@@ -46,8 +46,15 @@ test('profile times each system, and traces each of its runs', () => {
   const { stdout } = step('profile', ['curl', '--seconds', '0.1', '--trace', trace]);
   const events: { name: string; ph: string }[] = JSON.parse(readFileSync(trace, 'utf8')).traceEvents;
   const names = events.filter(({ ph }) => ph === 'X').map(({ name }) => name);
-  const muscles = ['activate-muscles', 'step-skeletons'];
-  expect(names.slice(0, 7)).toEqual(['sample-clips', 'infer-policy', 'follow-poses', ...muscles, ...muscles]);
+  const muscles = ['measure-tendons', 'desire-torques', 'recruit-muscles', 'activate-muscles', 'step-skeletons'];
+  expect(names.slice(0, 14)).toEqual([
+    'sample-clips',
+    'infer-policy',
+    'follow-poses',
+    'sync-physics',
+    ...muscles,
+    ...muscles,
+  ]);
   for (const name of new Set(names)) expect(stdout).toMatch(new RegExp(`^${name}( +[\\d.]+){3}$`, 'm'));
 });
 

@@ -12,7 +12,7 @@ export async function recordEmg({ scene, runtime, characters }: Run): Promise<Re
   const character = scene.characters[index];
   const trace = new EmgTrace(await loadEmg(nodePlatform, character, scene.file), clipSeconds(character.motion.target));
   const { Musculoskeleton, Playback } = runtime.world.components;
-  const { activations } = Musculoskeleton.drive[characters[index]];
+  const activations = Musculoskeleton.activations[characters[index]];
   const startTick = Playback.startTick[characters[index]];
   return {
     record: (tick) => trace.sample((tick - startTick) * TICK_SECONDS, activations),

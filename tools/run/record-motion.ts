@@ -3,13 +3,14 @@ import { TICK_SECONDS, TICKS_PER_ACTION } from '../../engine/core/time.ts';
 import { writeBvh } from '../../engine/formats/bvh.ts';
 import { samplePosture } from '../../engine/simulation/motion/clip.ts';
 import type { Posture } from '../../engine/simulation/skeleton/kinematics.ts';
+import { rowOf } from '../../engine/simulation/world.ts';
 import type { Save } from '../cli/output.ts';
 import { endsAction, fileOf, type Recorder, type Run } from './recorder.ts';
 
 export function recordMotion({ runtime, characters }: Run, save: Save): Recorder {
-  const { Playback, Musculoskeleton } = runtime.world.components;
+  const { Playback, Skeleton } = runtime.world.components;
   const takes = characters.map((character) => ({
-    skeleton: Musculoskeleton.drive[character].skeleton,
+    skeleton: rowOf(Skeleton, character),
     clip: Playback.motion[character].reference,
     startTick: Playback.startTick[character],
     motion: [] as Posture[],
@@ -26,7 +27,7 @@ export function recordMotion({ runtime, characters }: Run, save: Save): Recorder
     async finish() {
       for (const [index, take] of takes.entries()) {
         for (const name of ['motion', 'reference'] as const) {
-          const bvh = bvhFromPostures(take.skeleton.model.figure, take[name], TICKS_PER_ACTION * TICK_SECONDS);
+          const bvh = bvhFromPostures(take.skeleton.figure, take[name], TICKS_PER_ACTION * TICK_SECONDS);
           await save(fileOf(index, `${name}.bvh`), writeBvh(bvh));
         }
       }

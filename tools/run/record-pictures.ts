@@ -1,7 +1,8 @@
 import { type EntityId, hasComponent } from 'bitecs';
 import { boundsOf } from '../../engine/core/geometry/triangles.ts';
-import type { World } from '../../engine/core/world.ts';
 import type { GltfCharacter } from '../../engine/formats/gltf-character.ts';
+import type { World } from '../../engine/simulation/world.ts';
+import { rowOf } from '../../engine/simulation/world.ts';
 import type { Save } from '../cli/output.ts';
 import type { RunOptions } from '../cli/run.ts';
 import { bodyMeshes } from '../picture/body.ts';
@@ -28,8 +29,8 @@ export function recordPictures(
   save: Save,
   { every = EVERY, character: file }: RunOptions,
 ): Recorder {
-  const { Anatomy, Musculoskeleton } = world.components;
-  const skeletons = characters.map((character) => Musculoskeleton.drive[character].skeleton);
+  const { Anatomy, Skeleton } = world.components;
+  const skeletons = characters.map((character) => rowOf(Skeleton, character));
   const stands = scene.characters.some(({ figure }) => figure.bones[0].joint.type === 'free');
   const meanRoot = (axis: number): number =>
     skeletons.reduce((sum, { state }) => sum + state.posture[axis], 0) / skeletons.length;
@@ -72,7 +73,7 @@ function frame(meshes: readonly PictureMesh[], root: readonly number[]) {
 }
 
 async function characterMeshes(world: World, character: EntityId): Promise<PictureMesh[]> {
-  const { Anatomy, Musculoskeleton } = world.components;
+  const { Anatomy, Musculoskeleton, Skeleton } = world.components;
   if (hasComponent(world, character, Anatomy)) {
     const tissue = Anatomy.tissue[character];
     return bodyMeshes(
@@ -83,6 +84,5 @@ async function characterMeshes(world: World, character: EntityId): Promise<Pictu
       tissue.activations,
     );
   }
-  const { skeleton, activations } = Musculoskeleton.drive[character];
-  return figureMeshes(skeleton.model.figure, skeleton.poses, activations);
+  return figureMeshes(Skeleton.figure[character], Skeleton.poses[character], Musculoskeleton.activations[character]);
 }

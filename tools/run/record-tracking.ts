@@ -1,13 +1,15 @@
 import { TICK_SECONDS } from '../../engine/core/time.ts';
 import { Score, type Tracking } from '../../engine/simulation/control/score.ts';
+import { rowOf } from '../../engine/simulation/world.ts';
 import { endsAction, type Recorder, type Run } from './recorder.ts';
 
 export function recordTracking({ scene, runtime, characters }: Run): Recorder {
-  const { Character, Playback, Musculoskeleton } = runtime.world.components;
+  const { Character, Playback, Musculoskeleton, Skeleton } = runtime.world.components;
   const watched = characters.map((character) => {
-    const drive = Musculoskeleton.drive[character];
-    const { posture } = drive.skeleton.state;
-    const score = new Score(drive, Playback.motion[character].reference, Playback.course[character]);
+    const skeleton = rowOf(Skeleton, character);
+    const { posture } = skeleton.state;
+    const { motion, course } = rowOf(Playback, character);
+    const score = new Score(skeleton, Musculoskeleton.totals[character], motion.reference, course);
     return {
       name: Character.name[character],
       score,

@@ -3,6 +3,7 @@ import { hasComponent, query } from 'bitecs';
 import type { BackendInfo } from '../../api/backend-manager.ts';
 import type { Fault } from '../../api/options.ts';
 import type { EmgScore } from '../../engine/authoring/emg/agreement.ts';
+import { sum } from '../../engine/core/math.ts';
 import type { Profiler, Timing } from '../../engine/core/profiler.ts';
 import { TICK_SECONDS, TICKS_PER_SECOND } from '../../engine/core/time.ts';
 import type { Tracking } from '../../engine/simulation/control/score.ts';
@@ -47,7 +48,6 @@ export async function startReport(
 ): Promise<Report> {
   const { world, backend } = runtime;
   const { Anatomy, Controller, Musculoskeleton } = world.components;
-  const drives = characters.map((character) => Musculoskeleton.drive[character]);
   const anatomies = [...query(world, [Anatomy])];
   const lattices = anatomies.flatMap((character) => Anatomy.body[character].muscles.map(({ lattice }) => lattice));
   return {
@@ -58,11 +58,11 @@ export async function startReport(
     fell: false,
     stateHash: await runtime.stateHash(),
     counts: {
-      dofs: drives.reduce((sum, { torques }) => sum + torques.length, 0),
-      tendons: drives.reduce((sum, { activations }) => sum + activations.length, 0),
+      dofs: sum(characters.map((character) => Musculoskeleton.torques[character].length)),
+      tendons: sum(characters.map((character) => Musculoskeleton.activations[character].length)),
       muscles: lattices.length,
-      tets: lattices.reduce((sum, { fill }) => sum + fill.length, 0),
-      cageTets: lattices.reduce((sum, { cage }) => sum + cage.tets.length / 4, 0),
+      tets: sum(lattices.map(({ fill }) => fill.length)),
+      cageTets: sum(lattices.map(({ cage }) => cage.tets.length / 4)),
     },
     tracking: undefined,
     saturated: undefined,

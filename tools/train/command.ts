@@ -9,13 +9,13 @@ import { Learner } from '../../engine/simulation/networks/learner.ts';
 import { writeOutput } from '../cli/output.ts';
 import type { SceneOptions } from '../cli/scene-options.ts';
 import { printResult, warn, withProgress } from '../cli/terminal.ts';
+import { Agent, type Grade } from './agent.ts';
 import { restoreCheckpoint, writeCheckpoint } from './checkpoint.ts';
+import { Evaluator } from './evaluator.ts';
 import { htmlReport } from './html-report.ts';
-import { loadTask, readController } from './load-task.ts';
-import { ProvingGround } from './proving-ground.ts';
 import { review } from './review.ts';
 import { describeShortfall } from './shortfalls.ts';
-import { type Grade, Student } from './student.ts';
+import { loadTask, readController } from './task.ts';
 import { train } from './train.ts';
 
 interface TrainOptions extends SceneOptions {
@@ -36,18 +36,18 @@ export async function trainScene(name: string, options: TrainOptions): Promise<v
   const scene = await loadScene(nodePlatform, name, options);
   const { task, sites } = await loadTask(scene, options.clip !== undefined);
   const Kind = options.learner === 'tfjs' ? await (await import('./tfjs-learner.ts')).loadTfjsLearner(warn) : Learner;
-  const student = new Student(task, options.seed, Kind);
-  if (options.resume) restoreCheckpoint(student, await readInput(checkpoint, MAX_MEGABYTES.controller), checkpoint);
-  if (options.from) student.borrow(await readController(options.from, task));
-  const { history } = student;
+  const agent = new Agent(task, options.seed, Kind);
+  if (options.resume) restoreCheckpoint(agent, await readInput(checkpoint, MAX_MEGABYTES.controller), checkpoint);
+  if (options.from) agent.borrow(await readController(options.from, task));
+  const { history } = agent;
 
   const sayWhatIsKept = () =>
     existsSync(checkpoint) && warn(`stopped early. Add --resume to go on from ${checkpoint}.`);
   process.once('exit', sayWhatIsKept);
   await withProgress('training', async (progress) => {
-    for await (const { share, reward, improved } of train(student, { ...options, onWarning: warn })) {
+    for await (const { share, reward, improved } of train(agent, { ...options, onWarning: warn })) {
       if (improved) await writeOutput(options.out, writeSafetensors(packController(improved, task.figure)));
-      await writeOutput(checkpoint, writeCheckpoint(student));
+      await writeOutput(checkpoint, writeCheckpoint(agent));
       const best = history.best ? `; best: ${describe(history.best)}` : '';
       progress(share, `${history.samples} samples, reward ${reward.toFixed(2)}${best}`);
     }
@@ -55,8 +55,8 @@ export async function trainScene(name: string, options: TrainOptions): Promise<v
 
   process.off('exit', sayWhatIsKept);
 
-  const found = await ProvingGround.use(task, await readController(options.out, task), (ground) =>
-    review(ground, sites),
+  const found = await Evaluator.use(task, await readController(options.out, task), (evaluator) =>
+    review(evaluator, sites),
   );
   await writeOutput(report, htmlReport(scene.characters[0].description.name, history, found));
   const { tracking, emg, shortfalls } = found;

@@ -7,22 +7,21 @@ import { clipSeconds } from '../../engine/simulation/motion/clip.ts';
 import { dataFile } from '../testing/needs.ts';
 import { openRuntime, SKELETON_ONLY, stepFor } from '../testing/runtime.ts';
 import { santuzEmg } from '../testing/santuz.ts';
-import { largestGap } from '../testing/states.ts';
-import { bearLoad, endure, turnRates, withstandPushes } from './fitness.ts';
-import { loadTask, readController } from './load-task.ts';
-import { ProvingGround } from './proving-ground.ts';
+import { Evaluator } from './evaluator.ts';
 import { follow } from './review.ts';
+import { bearLoad, endure, turnRates, withstandPushes } from './robustness.ts';
+import { loadTask, readController } from './task.ts';
 
 const WALK = { jointDeg: 6, endEffectorMm: 30, torqueResidual: 0.12 };
 const OTHER = { jointDeg: 10, endEffectorMm: 50, torqueResidual: 0.178 };
 
-async function prove<T>(name: string, context: TestContext, work: (ground: ProvingGround, sites: Site[]) => T) {
+async function prove<T>(name: string, context: TestContext, work: (evaluator: Evaluator, sites: Site[]) => T) {
   if (name.startsWith('real/')) dataFile(context, 'mass/human.xml');
   const scene = await loadScene(nodePlatform, `scenes/${name}.json`);
   const { task, sites } = await loadTask(scene);
   const controller = await readController(scene.characters[0].controllerFile ?? '', task);
   expect(wasTrainedOn(controller, task.figure, task.motion.target)).toBe(true);
-  return ProvingGround.use(task, controller, (ground) => work(ground, sites));
+  return Evaluator.use(task, controller, (evaluator) => work(evaluator, sites));
 }
 
 test.for([
@@ -35,34 +34,34 @@ test.for([
   ['real/walk-cmu', WALK],
   ['real/squat-rebocap', OTHER],
 ] as const)('%s stays up, goes where its clip goes, and keeps its figures', ([name, most], context) =>
-  prove(name, context, (ground) => {
-    const { lasted, tracking } = follow(ground, []);
+  prove(name, context, (evaluator) => {
+    const { lasted, tracking } = follow(evaluator, []);
     expect(lasted).toBe(true);
     for (const [figure, bound] of Object.entries(most))
       expect(tracking[figure as keyof typeof most]).toBeLessThan(bound);
-    const { target } = ground.task.motion;
-    const { drive, seconds } = ground.environment;
+    const { target } = evaluator.task.motion;
+    const { skeleton, seconds } = evaluator.environment;
     const passes = target.loop ? seconds / clipSeconds(target) : 1;
     const travel = passes * (target.frames[target.frames.length - 1][2] - target.frames[0][2]);
-    const gone = drive.skeleton.state.posture[2] - target.frames[0][2];
+    const gone = skeleton.state.posture[2] - target.frames[0][2];
     expect(Math.abs(gone - travel)).toBeLessThan(0.3 + 0.25 * Math.abs(travel));
   }),
 );
 
 test('the walk treads softly, steers, takes nine pushes in ten, and shows a load in the arm that bears it', (context) =>
-  prove('walk', context, (ground) => {
-    expect(endure(ground, 2).peakGroundForce).toBeLessThan(1.5);
-    for (const rate of turnRates(ground)) expect(rate).toBeGreaterThan(29);
-    expect(withstandPushes(ground).survived).toBeGreaterThanOrEqual(18);
-    const { survived, lines } = bearLoad(ground);
+  prove('walk', context, (evaluator) => {
+    expect(endure(evaluator, 2).peakGroundForce).toBeLessThan(1.5);
+    for (const rate of turnRates(evaluator)) expect(rate).toBeGreaterThan(29);
+    expect(withstandPushes(evaluator).survived).toBeGreaterThanOrEqual(18);
+    const { survived, lines } = bearLoad(evaluator);
     expect([survived, lines[0].loaded > 2 * lines[0].empty]).toEqual([true, true]);
   }));
 
 test('the walk recruits its muscles as the five people whom its prior was not fitted to', (context) =>
-  prove('walk', context, (ground, sites) => {
+  prove('walk', context, (evaluator, sites) => {
     const others = santuzEmg(context, (_, index) => index >= 10);
     const { emg } = follow(
-      ground,
+      evaluator,
       sites.map((site) => ({ ...site, envelope: others[site.channel] })),
     );
     expect(emg?.correlation).toBeGreaterThan(0.93);
@@ -71,11 +70,9 @@ test('the walk recruits its muscles as the five people whom its prior was not fi
 test('the trainer and the runtime take the same steps', async (context) => {
   const runtime = await openRuntime();
   const walker = await runtime.spawn('walk', SKELETON_ONLY);
-  const { Musculoskeleton } = runtime.world.components;
   stepFor(runtime, 60);
-  await prove('walk', context, (ground) => {
-    ground.play(0, 1);
-    const [ours, theirs] = [ground.environment.drive, Musculoskeleton.drive[walker.entity]];
-    expect(largestGap(ours.skeleton.state.posture, theirs.skeleton.state.posture)).toBeLessThan(1e-4);
+  await prove('walk', context, (evaluator) => {
+    evaluator.play(0, 1);
+    expect(evaluator.environment.skeleton.state).toEqual(runtime.world.components.Skeleton.state[walker.entity]);
   });
 });

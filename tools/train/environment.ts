@@ -1,51 +1,74 @@
-import { SKELETON_STEP, SKELETON_STEPS_PER_TICK, STEPS_PER_ACTION, TICK_SECONDS } from '../../engine/core/time.ts';
-import { Drive, type DriveModel } from '../../engine/simulation/control/drive.ts';
-import type { MuscleNetwork } from '../../engine/simulation/control/muscle-network.ts';
+import type { EntityId } from 'bitecs';
+import { GRAVITY, sum } from '../../engine/core/math.ts';
+import { runSchedule, withoutSystem, withSystem } from '../../engine/core/schedule.ts';
+import { SKELETON_STEP, STEPS_PER_ACTION, TICK_SECONDS, TICKS_PER_ACTION } from '../../engine/core/time.ts';
 import { Observer } from '../../engine/simulation/control/observer.ts';
-import { type Clip, clipSeconds } from '../../engine/simulation/motion/clip.ts';
-import { Course, type Goal, restGoal } from '../../engine/simulation/motion/course.ts';
-import { Judge } from './reward.ts';
+import type { Networks } from '../../engine/simulation/modes.ts';
+import { clipSeconds } from '../../engine/simulation/motion/clip.ts';
+import { Course, type Goal } from '../../engine/simulation/motion/course.ts';
+import { startClip } from '../../engine/simulation/reset.ts';
+import type { MultibodyModel } from '../../engine/simulation/skeleton/multibody.ts';
+import type { Skeleton } from '../../engine/simulation/skeleton/skeleton.ts';
+import { despawnCharacter, spawnCharacter } from '../../engine/simulation/spawn.ts';
+import { createWorld, type Row, rowOf, type Schedule, type World } from '../../engine/simulation/world.ts';
+import { inferPolicy } from '../../systems/infer-policy.ts';
+import { sampleClips } from '../../systems/sample-clips.ts';
+import { CONTROL_SCHEDULE } from '../../systems/schedule.ts';
+import { stepSkeletons } from '../../systems/step-skeletons.ts';
+import { ImitationReward } from './reward.ts';
 import type { Stage } from './stages.ts';
-import type { Task } from './worker.ts';
+import type { Task } from './task.ts';
 
 /** `timeout` is no fault of the policy's, so what would have followed it still counts. */
 export type Outcome = 'going' | 'failed' | 'timeout';
 
-/** The task of following a clip, on the same `Drive` and `Observer` that the runtime uses. */
+/** Is called after each skeleton step, with its number in the action and the phase that it went to. */
+export type OnStep = (step: number, phase: number) => void;
+
+/** The trainer chooses the actions itself. It must see the reference first, so clips are sampled as a tick ends. */
+const SCHEDULE = withoutSystem(withoutSystem(CONTROL_SCHEDULE, inferPolicy), sampleClips);
+
+/** The task of following a clip: a world of one character, stepped by the runtime's own systems. */
 export class Environment {
-  readonly drive: Drive;
+  readonly skeleton: Skeleton;
+  readonly muscles: Row<World['components']['Musculoskeleton']>;
+  readonly desiredTorques: Float64Array;
   readonly observer: Observer;
-  course = new Course();
   /** Of the last `step`, from 0 to 1. */
   reward = 0;
   /** The floor's greatest upward force in the last `step`, in body weights. */
   groundForce = 0;
   /** The muscle network's own ‖L a + b − τ_des‖, before the trim: the mean over the last `step`, N m. */
   private missed = 0;
-  private readonly clip: Clip;
-  /** Where the clip is, and where it was a step before. */
-  private goal: Goal;
-  private lastGoal: Goal;
-  private readonly judge: Judge;
+  private readonly world = createWorld();
+  private readonly character: EntityId;
+  private readonly schedule: Schedule;
+  private readonly imitation: ImitationReward;
+  /** Newtons. */
   private readonly weight: number;
-  private start = 0;
+  private onStep: OnStep | undefined;
   private steps = 0;
   private limit = 0;
-  private turned = false;
 
   constructor(
-    model: DriveModel,
-    private readonly muscles: MuscleNetwork,
-    { motion, plan }: Task,
+    physics: MultibodyModel,
+    private readonly networks: Networks,
+    private readonly task: Task,
   ) {
-    const { figure } = model.skeleton;
-    this.drive = new Drive(model, muscles);
+    const { figure, motion, plan } = task;
+    const { DesiredTorque, Musculoskeleton, Skeleton } = this.world.components;
+    this.character = spawnCharacter(this.world, { name: 'trainee', figure, motion, physics, networks });
+    this.skeleton = rowOf(Skeleton, this.character);
+    this.muscles = rowOf(Musculoskeleton, this.character);
+    this.desiredTorques = DesiredTorque.torques[this.character];
     this.observer = new Observer(figure, motion.symmetric);
-    this.clip = motion.target;
-    this.goal = restGoal(figure);
-    this.lastGoal = restGoal(figure);
-    this.judge = new Judge(figure, plan, this.observer.error);
-    this.weight = 9.81 * figure.bones.reduce((sum, { mass }) => sum + mass, 0);
+    this.imitation = new ImitationReward(figure, plan, this.observer.error);
+    this.weight = GRAVITY * sum(figure.bones.map(({ mass }) => mass));
+    this.schedule = withSystem(
+      SCHEDULE,
+      { name: 'measure-step', run: () => this.measureStep() },
+      { after: stepSkeletons.name },
+    );
   }
 
   /** Since the episode began. */
@@ -55,58 +78,65 @@ export class Environment {
 
   /** On the clip's clock. */
   get time(): number {
-    return this.start + this.seconds;
+    return this.seconds - this.world.components.Playback.startTick[this.character] * TICK_SECONDS;
+  }
+
+  get course(): Course {
+    return this.world.components.Playback.course[this.character];
   }
 
   /** @param seconds How long the episode may last. */
   reset(phase: number, seconds: number): void {
-    this.start = phase * clipSeconds(this.clip);
-    this.steps = 0;
+    const { world, character } = this;
     this.limit = seconds;
-    this.course = new Course();
-    this.course.sample(this.clip, this.start, this.goal);
-    for (const bone of this.drive.lines.figure.bones.keys()) this.drive.skeleton.carry(bone, 0);
-    this.drive.reset(this.goal, this.clip.placed);
-    this.observer.observe(this.drive.skeleton.state, this.goal, this.goal.phase);
+    this.skeleton.loads.fill(0);
+    world.tick = this.steps = 0;
+    world.diverged.clear();
+    world.components.Playback.course[character] = new Course();
+    startClip(world, character, (phase * clipSeconds(this.task.motion.target)) / TICK_SECONDS);
+    sampleClips.run(world);
+    this.observe();
   }
 
-  /** @param onActivate Called with each step's number and phase once its activations are chosen. */
-  step(action: Float32Array, onActivate?: (step: number, phase: number) => void): Outcome {
-    const { drive } = this;
-    const { state } = drive.skeleton;
-    this.observer.aim(action, drive.offsets);
-    this.reward = 0;
-    this.missed = 0;
-    this.groundForce = 0;
-    for (let step = 0; step < STEPS_PER_ACTION; step++) {
-      if (step % SKELETON_STEPS_PER_TICK === 0) this.steer();
-      this.steps++;
-      [this.lastGoal, this.goal] = [this.goal, this.lastGoal];
-      this.course.sample(this.clip, this.time, this.goal);
-      drive.activate(this.goal, this.lastGoal);
-      this.missed += this.muscles.missed / STEPS_PER_ACTION;
-      onActivate?.(step, this.goal.phase);
-      if (!drive.move()) return 'failed';
-      this.groundForce = Math.max(this.groundForce, drive.skeleton.groundForce / this.weight);
+  step(action: Float32Array, onStep?: OnStep): Outcome {
+    const { world } = this;
+    this.observer.aim(action, world.components.Reference.offsets[this.character]);
+    this.onStep = onStep;
+    this.reward = this.missed = this.groundForce = 0;
+    for (let tick = 0; tick < TICKS_PER_ACTION; tick++) {
+      runSchedule(world, this.schedule, world.tick);
+      world.tick++;
+      if (world.diverged.size > 0) return 'failed';
+      sampleClips.run(world);
     }
-    const { goal } = this;
-    this.observer.observe(state, goal, goal.phase);
-    this.reward = this.judge.reward(state, goal);
-    if (this.judge.failed(state, goal)) return 'failed';
+    const goal = this.observe();
+    this.reward = this.imitation.reward(this.skeleton.state, goal);
+    if (this.imitation.failed(this.skeleton.state, goal)) return 'failed';
     return this.seconds + SKELETON_STEP / 2 >= this.limit ? 'timeout' : 'going';
   }
 
-  /** The last `step`'s reward, with a share of it for grace. */
-  rewardWith({ share, missed }: Stage['grace']): number {
-    return this.reward + share * (this.judge.grace(this.groundForce, this.missed / missed) - this.reward);
+  /** The last `step`'s reward, with a share of it given over to the regulariser. */
+  rewardWith({ share, missed }: Stage['regulariser']): number {
+    return this.reward + share * (this.imitation.regulariser(this.groundForce, this.missed / missed) - this.reward);
   }
 
-  /** As in the runtime, the heading holds through each tick. */
-  private steer(): void {
-    const { course } = this;
-    const turning = course.wanted !== course.heading;
-    course.advance(TICK_SECONDS);
-    if (turning || this.turned) course.sample(this.clip, this.time, this.goal);
-    this.turned = turning;
+  dispose(): void {
+    despawnCharacter(this.world, this.character);
+  }
+
+  private observe(): Goal {
+    const [goal] = this.world.components.Reference.goals[this.character];
+    this.observer.observe(this.skeleton.state, goal, goal.phase);
+    return goal;
+  }
+
+  private measureStep(): void {
+    const { world, character } = this;
+    const { Physics, Reference } = world.components;
+    this.steps++;
+    if (world.diverged.size > 0) return;
+    this.missed += this.networks.muscleNetwork.missed / STEPS_PER_ACTION;
+    this.groundForce = Math.max(this.groundForce, Physics.multibody[character].groundForce / this.weight);
+    this.onStep?.((this.steps - 1) % STEPS_PER_ACTION, Reference.goals[character][world.substep + 1].phase);
   }
 }

@@ -1,7 +1,7 @@
 import { escapeXml, linePlot, type Plot } from '../picture/plot.ts';
+import type { Grade, History } from './agent.ts';
 import type { Review } from './review.ts';
 import { describeShortfall } from './shortfalls.ts';
-import type { Grade, History } from './student.ts';
 
 const STYLE = `body { font: 15px/1.5 system-ui, sans-serif; max-width: 1320px; margin: 2em auto; padding: 0 1em }
 td { padding-right: 2em } svg { width: min(100%, 430px); height: auto }`;

@@ -1,7 +1,7 @@
 import type { Site } from '../../engine/authoring/emg/sites.ts';
-import type { Drive } from '../../engine/simulation/control/drive.ts';
-import { dofGains, EFFORT } from '../../engine/simulation/control/gains.ts';
+import { dofGains, EFFORT_WEIGHT } from '../../engine/simulation/control/gains.ts';
 import type { MuscleNetwork } from '../../engine/simulation/control/muscle-network.ts';
+import type { Lines } from '../../engine/simulation/lines/lines.ts';
 import { type Routes, routeLines } from '../../engine/simulation/lines/routes.ts';
 import type { Learner } from '../../engine/simulation/networks/learner.ts';
 import type { Figure } from '../../engine/simulation/skeleton/figure.ts';
@@ -20,12 +20,7 @@ export function exampleWidth({ dofs, entryDof }: Routes, inputs: number): number
 }
 
 /** An example is the network's input, then minus the torques wanted of it, then the entries of L, then the phase. */
-export function writeExample(
-  { network, wanted }: MuscleNetwork,
-  { lines }: Drive,
-  phase: number,
-  example: Float32Array,
-) {
+export function writeExample({ network, wanted }: MuscleNetwork, lines: Lines, phase: number, example: Float32Array) {
   const [input] = network.inputs;
   example.set(input);
   for (let dof = 0; dof < wanted.length; dof++) example[input.length + dof] = -wanted[dof];
@@ -71,7 +66,7 @@ export class MuscleFit {
     this.prior.refit();
   }
 
-  /** The gradient of OUTLIER √(1 + E / OUTLIER) + EFFORT Σ a² / 2 + prior; E is the weighted squared residual. */
+  /** The gradient of OUTLIER √(1 + E / OUTLIER) + EFFORT_WEIGHT Σ a² / 2 + prior; E is the weighted squared residual. */
   differentiate(example: Float32Array, output: Float32Array, gradient: Float32Array): void {
     const { weights, residual, slopes } = this;
     const { firstEntry, entryDof } = this.routes;
@@ -91,7 +86,7 @@ export class MuscleFit {
     this.prior.differentiate(example[example.length - 1], output, slopes.fill(0));
     for (let line = 0; line < output.length; line++) {
       const activation = Math.min(Math.max(output[line], 0), 1);
-      let slope = slopes[line] + EFFORT * activation;
+      let slope = slopes[line] + EFFORT_WEIGHT * activation;
       for (let e = firstEntry[line]; e < firstEntry[line + 1]; e++) slope += L[e] * residual[entryDof[e]];
       const beyond = output[line] - activation;
       gradient[line] = beyond === 0 ? slope : slope * beyond > 0 ? LEAK * slope : 0;

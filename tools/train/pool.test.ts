@@ -3,14 +3,14 @@ import { expect, onTestFinished, test } from 'vitest';
 import { restPosture } from '../../engine/simulation/skeleton/kinematics.ts';
 import { trainingSchema } from '../../scenes/schema.ts';
 import { pendulum } from '../testing/pendulum.ts';
+import { Agent } from './agent.ts';
 import { Pool } from './pool.ts';
-import { Student } from './student.ts';
 
 const figure = pendulum('z');
 const clip = { frameTime: 0.5, frames: [restPosture(figure), restPosture(figure)], loop: false, driven: [1] };
 const motion = { reference: clip, target: clip, symmetric: false };
 const task = { figure, motion, plan: trainingSchema.parse({}), prior: [] };
-const controller = new Student(task, 1).controller();
+const controller = new Agent(task, 1).controller();
 
 function openPool() {
   const [workers, warnings]: [Worker[], string[]] = [[], []];

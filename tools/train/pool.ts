@@ -2,7 +2,8 @@ import { Worker } from 'node:worker_threads';
 import type { Controller } from '../../engine/simulation/control/controller.ts';
 import type { Exploration, Rollout, Trial } from './rollouts.ts';
 import { SETTINGS } from './settings.ts';
-import type { Request, Task } from './worker.ts';
+import type { Task } from './task.ts';
+import type { Request } from './worker.ts';
 
 export function startWorker(task: Task): Worker {
   // The build puts worker.ts beside this module's chunk, under this name.

@@ -6,7 +6,7 @@ import { clipSeconds, samplePosture } from '../../engine/simulation/motion/clip.
 import { jointAngles } from '../../engine/simulation/skeleton/dofs.ts';
 import type { Posture } from '../../engine/simulation/skeleton/kinematics.ts';
 import type { Plot } from '../picture/plot.ts';
-import type { ProvingGround } from './proving-ground.ts';
+import type { Evaluator } from './evaluator.ts';
 import { SETTINGS } from './settings.ts';
 import { type Shortfall, Shortfalls } from './shortfalls.ts';
 
@@ -33,45 +33,45 @@ interface Moment {
 }
 
 /** All but the shortfalls come from one episode. */
-export function review(ground: ProvingGround, sites: readonly Site[]): Review {
-  const { tracking, emg, moments, trace } = follow(ground, sites);
-  const shortfalls = findShortfalls(ground);
-  return { tracking, emg, shortfalls, jointPlots: plotJoints(ground, moments), emgPlots: plotEmg(trace) };
+export function review(evaluator: Evaluator, sites: readonly Site[]): Review {
+  const { tracking, emg, moments, trace } = follow(evaluator, sites);
+  const shortfalls = findShortfalls(evaluator);
+  return { tracking, emg, shortfalls, jointPlots: plotJoints(evaluator, moments), emgPlots: plotEmg(trace) };
 }
 
 /** Plays one episode from the clip's start, and scores it as `run` would. */
-export function follow(ground: ProvingGround, sites: readonly Site[]) {
-  const { reference } = ground.task.motion;
-  const { drive } = ground.environment;
-  const { dofs } = drive.lines.routes;
+export function follow(evaluator: Evaluator, sites: readonly Site[]) {
+  const { reference } = evaluator.task.motion;
+  const { skeleton, muscles } = evaluator.environment;
+  const { dofs } = muscles.lines.routes;
   const degrees = (posture: Posture) => jointAngles(dofs, posture, new Float64Array(dofs.length)).map(toDegrees);
-  Object.assign(drive.totals, { steps: 0, residual: 0, desired: 0, activation: 0 });
-  const score = new Score(drive, reference);
+  Object.assign(muscles.totals, { steps: 0, residual: 0, desired: 0, activation: 0 });
+  const score = new Score(skeleton, muscles.totals, reference);
   const trace = new EmgTrace(sites, clipSeconds(reference));
   const moments: Moment[] = [];
-  const lasted = ground.play(0, SETTINGS.episodeSeconds, (environment) => ({
+  const lasted = evaluator.play(0, SETTINGS.episodeSeconds, (environment) => ({
     act() {
       const { time } = environment;
       score.sample(time);
       if (time > PLOTTED_SECONDS) return;
       moments.push({
         time,
-        simulated: degrees(drive.skeleton.state.posture),
+        simulated: degrees(skeleton.state.posture),
         clip: degrees(samplePosture(reference, time)),
       });
     },
-    watch: () => trace.sample(environment.time, drive.activations),
+    watch: () => trace.sample(environment.time, muscles.activations),
   }));
   return { lasted, tracking: score.tracking(), emg: trace.score(), moments, trace };
 }
 
 const toDegrees = (radians: number) => (180 / Math.PI) * radians;
 
-function findShortfalls(ground: ProvingGround): Shortfall[] {
-  const seconds = clipSeconds(ground.task.motion.target);
-  const shortfalls = new Shortfalls(ground.task.figure, ground.environment.drive);
+function findShortfalls(evaluator: Evaluator): Shortfall[] {
+  const seconds = clipSeconds(evaluator.task.motion.target);
+  const shortfalls = new Shortfalls(evaluator.environment.muscles.lines, evaluator.environment.desiredTorques);
   for (let start = 0; start < STARTS; start++) {
-    ground.play(start / STARTS, seconds, (environment) => {
+    evaluator.play(start / STARTS, seconds, (environment) => {
       let onClip = false;
       return {
         act() {
@@ -85,8 +85,8 @@ function findShortfalls(ground: ProvingGround): Shortfall[] {
 }
 
 /** The dofs that the clip moves most. */
-function plotJoints({ task, environment }: ProvingGround, moments: readonly Moment[]): Plot[] {
-  const ranges = environment.drive.lines.routes.dofs.map(({ bone, axis }, dof) => {
+function plotJoints({ task, environment }: Evaluator, moments: readonly Moment[]): Plot[] {
+  const ranges = environment.muscles.lines.routes.dofs.map(({ bone, axis }, dof) => {
     const angles = moments.map(({ clip }) => clip[dof]);
     const { role, name } = task.figure.bones[bone];
     const about = 'XYZ'[axis.map(Math.abs).indexOf(Math.max(...axis.map(Math.abs)))];

@@ -17,7 +17,7 @@ const FAILURE = { drop: 0.2, turn: 0.8, endEffectors: 0.6 };
 const UP = [0, 1, 0];
 
 /** Weighs a state against the clip's. `error` must have been measured between the two. */
-export class Judge {
+export class ImitationReward {
   /** Every joint but the toes, which their muscles can barely steer. */
   private readonly joints: readonly number[];
   private readonly feet: readonly number[];
@@ -54,7 +54,7 @@ export class Judge {
    * @param groundForce Its peak over the action, in body weights.
    * @param missed What the network missed by, over the stage's scale for it.
    */
-  grace(groundForce: number, missed: number): number {
+  regulariser(groundForce: number, missed: number): number {
     const stamped = Math.max(groundForce - (this.plan.groundForce ?? groundForce), 0);
     return Math.exp(-missed) - Math.min(STAMPING * stamped, 1.5);
   }

@@ -1,17 +1,17 @@
 import { STEPS_PER_ACTION } from '../../engine/core/time.ts';
 import type { Controller } from '../../engine/simulation/control/controller.ts';
-import type { DriveModel } from '../../engine/simulation/control/drive.ts';
 import { MuscleNetwork } from '../../engine/simulation/control/muscle-network.ts';
 import { Policy } from '../../engine/simulation/control/policy.ts';
 import { clipSeconds } from '../../engine/simulation/motion/clip.ts';
+import type { MultibodyModel } from '../../engine/simulation/skeleton/multibody.ts';
 import { Environment, type Outcome } from './environment.ts';
-import { Hazards } from './hazards.ts';
 import { exampleWidth, writeExample } from './muscle-fit.ts';
+import { Perturbations } from './perturbations.ts';
 import { Random } from './random.ts';
 import { createRows, type Rows, rowOf } from './rows.ts';
 import { SETTINGS } from './settings.ts';
-import { type Stage, TRIAL_GRACE } from './stages.ts';
-import type { Task } from './worker.ts';
+import { type Stage, TRIAL_REGULARISER } from './stages.ts';
+import type { Task } from './task.ts';
 
 /** Of the steps of an action, every this many gives the muscle network an example. */
 const EXAMPLE_EVERY = 4;
@@ -50,13 +50,13 @@ export class Rollouts {
   private readonly testBed: Environment;
 
   constructor(
-    private readonly model: DriveModel,
+    private readonly model: MultibodyModel,
     private readonly task: Task,
     controller: Controller,
   ) {
-    this.policy = new Policy(model.skeleton.figure, controller);
-    this.muscles = new MuscleNetwork(model.skeleton.figure, controller);
-    this.testBed = new Environment(model, this.muscles, task);
+    this.policy = new Policy(task.figure, controller);
+    this.muscles = new MuscleNetwork(task.figure, controller);
+    this.testBed = this.createEnvironment();
   }
 
   load(controller: Controller): void {
@@ -64,16 +64,16 @@ export class Rollouts {
     this.muscles.network.load(controller.muscles);
   }
 
-  collect(index: number, { noise, pushEvery, grace, seed }: Exploration): Rollout {
+  collect(index: number, { noise, pushEvery, regulariser, seed }: Exploration): Rollout {
     const random = new Random(...seed, index);
     const environment = this.environments.get(index) ?? this.open(index, random);
-    const { drive, observer } = environment;
-    const hazards = pushEvery ? new Hazards(this.task.plan, pushEvery, random) : undefined;
+    const { skeleton, observer } = environment;
+    const perturbations = pushEvery ? new Perturbations(this.task.plan, pushEvery, random) : undefined;
     const rollout = this.emptyRollout();
     let examples = 0;
     const keepExample = (step: number, phase: number) => {
       if (step % EXAMPLE_EVERY !== 0) return;
-      writeExample(this.muscles, drive, phase, rowOf(rollout.muscleExamples, examples++));
+      writeExample(this.muscles, environment.muscles.lines, phase, rowOf(rollout.muscleExamples, examples++));
     };
     for (let t = 0; t < SETTINGS.horizon; t++) {
       const mean = this.policy.infer(observer.observation);
@@ -81,13 +81,13 @@ export class Rollouts {
       for (let i = 0; i < action.length; i++) action[i] = mean[i] + noise * random.normal();
       rowOf(rollout.observations, t).set(observer.observation);
       rowOf(rollout.means, t).set(mean);
-      hazards?.beginAction(drive.skeleton, environment.course);
+      perturbations?.beginAction(skeleton, environment.course);
       rollout.outcomes.push(environment.step(action, keepExample));
-      rollout.rewards.push(environment.rewardWith(grace));
+      rollout.rewards.push(environment.rewardWith(regulariser));
       rowOf(rollout.successors, t).set(observer.observation);
       if (rollout.outcomes[t] === 'going') continue;
       this.begin(environment, random.uniform(), 'episode');
-      hazards?.beginEpisode(drive.skeleton);
+      perturbations?.beginEpisode(skeleton);
     }
     return rollout;
   }
@@ -98,7 +98,7 @@ export class Rollouts {
     this.begin(testBed, index / SETTINGS.environments, 'trial');
     for (let actions = 1, total = 0; ; actions++) {
       const outcome = testBed.step(this.policy.infer(testBed.observer.observation));
-      total += testBed.rewardWith(TRIAL_GRACE);
+      total += testBed.rewardWith(TRIAL_REGULARISER);
       if (outcome !== 'going')
         return { survived: outcome === 'timeout', seconds: testBed.seconds, reward: total / actions };
     }
@@ -111,15 +111,19 @@ export class Rollouts {
   }
 
   private open(index: number, random: Random): Environment {
-    const environment = new Environment(this.model, this.muscles, this.task);
+    const environment = this.createEnvironment();
     this.begin(environment, random.uniform(), 'episode');
     this.environments.set(index, environment);
     return environment;
   }
 
+  private createEnvironment(): Environment {
+    return new Environment(this.model, { policy: this.policy, muscleNetwork: this.muscles }, this.task);
+  }
+
   private emptyRollout(): Rollout {
     const { horizon } = SETTINGS;
-    const { routes } = this.model;
+    const { routes } = this.testBed.muscles.lines;
     const observed = this.policy.observer.observation.length;
     return {
       observations: createRows(horizon, observed),

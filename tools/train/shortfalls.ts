@@ -1,6 +1,5 @@
-import type { Drive } from '../../engine/simulation/control/drive.ts';
 import { dofGains } from '../../engine/simulation/control/gains.ts';
-import type { Figure } from '../../engine/simulation/skeleton/figure.ts';
+import type { Lines } from '../../engine/simulation/lines/lines.ts';
 
 /** Demands are averaged over this many parts of the clip, so that one jolt does not count. */
 const PARTS = 20;
@@ -22,15 +21,15 @@ export class Shortfalls {
   private readonly scales: readonly number[];
 
   constructor(
-    private readonly figure: Figure,
-    private readonly drive: Pick<Drive, 'lines' | 'desiredTorques'>,
+    private readonly lines: Lines,
+    private readonly desiredTorques: Float64Array,
   ) {
-    this.scales = dofGains(figure).map(({ torqueScale }) => torqueScale);
+    this.scales = dofGains(lines.figure).map(({ torqueScale }) => torqueScale);
     this.parts = Array.from({ length: PARTS }, () => ({ steps: 0, missing: new Float64Array(this.scales.length) }));
   }
 
   sample(phase: number): void {
-    const { lines, desiredTorques } = this.drive;
+    const { lines, desiredTorques } = this;
     const wanted = desiredTorques.map((torque, dof) => torque - lines.passiveTorques[dof]);
     const missing = wanted.map(Math.abs);
     for (const [entry, dof] of lines.routes.entryDof.entries()) {
@@ -46,10 +45,10 @@ export class Shortfalls {
     const found: Shortfall[] = [];
     for (const [index, { steps, missing }] of this.parts.entries()) {
       const [from, to] = [index, index + 1].map((edge) => (edge * clipSeconds) / PARTS);
-      for (const [dof, { bone }] of this.drive.lines.routes.dofs.entries()) {
+      for (const [dof, { bone }] of this.lines.routes.dofs.entries()) {
         const torque = missing[dof] / (steps || 1);
         if (torque < Math.max(NOTABLE.share * this.scales[dof], NOTABLE.torque)) continue;
-        const joint = this.figure.bones[bone].role ?? this.figure.bones[bone].name;
+        const joint = this.lines.figure.bones[bone].role ?? this.lines.figure.bones[bone].name;
         const open = found.find((shortfall) => shortfall.joint === joint && shortfall.to >= from);
         if (open) Object.assign(open, { to, torque: Math.max(open.torque, torque) });
         else found.push({ joint, from, to, torque });

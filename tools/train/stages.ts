@@ -1,6 +1,6 @@
 import type { TrainingDescription } from '../../scenes/schema.ts';
+import type { History } from './agent.ts';
 import { SETTINGS } from './settings.ts';
-import type { History } from './student.ts';
 
 /** How one round explores, and what it is rewarded for. */
 export interface Stage {
@@ -10,20 +10,21 @@ export interface Stage {
   readonly pace: number;
   /** The mean seconds between pushes. Without it, there are no turns or loads either. */
   readonly pushEvery?: number;
-  /** The share of the reward that is for grace, and the miss of the muscle network that costs most of that, N m. */
-  readonly grace: { readonly share: number; readonly missed: number };
+  /** The share of the reward that the regulariser has, and the miss of the muscle network that costs most of that, N m. */
+  readonly regulariser: { readonly share: number; readonly missed: number };
 }
 
 /** Noise and pace go from the first number to the second. */
-const POLISH = { noise: [SETTINGS.noise, 0.25], pace: [1, 0.3], pushEvery: 2, grace: { share: 0.5, missed: 40 } };
-const REFINE = { noise: [0.25, 0.12], pace: [0.7, 0.25], pushEvery: 7, grace: { share: 0.75, missed: 20 } };
+const POLISH = { noise: [SETTINGS.noise, 0.25], pace: [1, 0.3], pushEvery: 2, regulariser: { share: 0.5, missed: 40 } };
+const REFINE = { noise: [0.25, 0.12], pace: [0.7, 0.25], pushEvery: 7, regulariser: { share: 0.75, missed: 20 } };
 
 /** What trials are rewarded for in every stage, so that they can be compared. */
-export const TRIAL_GRACE = POLISH.grace;
+export const TRIAL_REGULARISER = POLISH.regulariser;
 
-/** Training learns to stay up, polishes that against hazards, and then may refine how the muscles are asked. */
+/** Training learns to stay up, polishes that against perturbations, and then may refine how the muscles are asked. */
 export function stageOf({ samples, polishFrom }: History, plan: TrainingDescription): Stage {
-  if (polishFrom === undefined) return { noise: SETTINGS.noise, pace: 1, grace: { ...POLISH.grace, share: 0 } };
+  if (polishFrom === undefined)
+    return { noise: SETTINGS.noise, pace: 1, regulariser: { ...POLISH.regulariser, share: 0 } };
   const refined = samples - polishFrom - plan.polishSamples;
   const [stage, share] =
     refined < 0 ? [POLISH, 1 + refined / plan.polishSamples] : [REFINE, refined / plan.refineSamples];

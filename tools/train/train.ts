@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { Controller } from '../../engine/simulation/control/controller.ts';
+import type { Agent, Grade } from './agent.ts';
 import { MuscleFit } from './muscle-fit.ts';
 import { Pool, startWorker } from './pool.ts';
 import { improvePolicy, improveValue, scoreRollouts, steerRate } from './ppo.ts';
@@ -7,7 +8,6 @@ import { Random } from './random.ts';
 import type { Trial } from './rollouts.ts';
 import { SETTINGS } from './settings.ts';
 import { shareDone, stageOf } from './stages.ts';
-import type { Grade, Student } from './student.ts';
 
 export interface Round {
   /** How much of the training is done, from 0 to 1. It jumps ahead when polish begins. */
@@ -25,8 +25,8 @@ export interface TrainingOptions {
 }
 
 /** Learns until every trial survives, and then goes through the plan's later stages. */
-export async function* train(student: Student, options: TrainingOptions): AsyncGenerator<Round> {
-  const { history, networks, task } = student;
+export async function* train(agent: Agent, options: TrainingOptions): AsyncGenerator<Round> {
+  const { history, networks, task } = agent;
   const { plan } = task;
   const discount = task.figure.submerged ? SETTINGS.discountInWater : SETTINGS.discount;
   const started = performance.now();
@@ -39,7 +39,7 @@ export async function* train(student: Student, options: TrainingOptions): AsyncG
       const round = history.samples / (SETTINGS.environments * SETTINGS.horizon) + 1;
       const random = new Random(history.seed, round);
 
-      const controller = student.controller();
+      const controller = agent.controller();
       const rollouts = await pool.collect(controller, { ...stage, seed: [history.seed, round] });
       const samples = scoreRollouts(rollouts, networks.value, controller, discount);
       const divergence = improvePolicy(networks.policy, samples, noise, history.policyRate, random);
@@ -47,13 +47,13 @@ export async function* train(student: Student, options: TrainingOptions): AsyncG
       muscleFit.remember(rollouts.map(({ muscleExamples }) => muscleExamples));
       const steps = SETTINGS.muscleSteps + (history.borrowed ? 0 : SETTINGS.earlyMuscleSteps / round);
       muscleFit.improve(networks.muscles, steps, pace * SETTINGS.muscleRate, random);
-      student.absorb(rollouts.map(({ observations }) => observations));
+      agent.absorb(rollouts.map(({ observations }) => observations));
       history.policyRate = steerRate(history.policyRate, divergence, pace * SETTINGS.targetKl);
 
       const timeUsed = (performance.now() - started) / 60_000 / (options.minutes ?? Number.POSITIVE_INFINITY);
       const last = Math.max(shareDone(history, plan), timeUsed) >= 1;
       const due = last || round % SETTINGS.trialEvery === 0;
-      const improved = due ? await examine(student, pool) : undefined;
+      const improved = due ? await examine(agent, pool) : undefined;
       if (history.polishFrom === undefined && (history.best?.survived === 1 || history.samples >= plan.samples)) {
         history.polishFrom = history.samples;
       }
@@ -65,10 +65,10 @@ export async function* train(student: Student, options: TrainingOptions): AsyncG
   }
 }
 
-/** @returns The student's controller, if it is the best so far: the longest up, and then the best rewarded. */
-async function examine(student: Student, pool: Pool): Promise<Controller | undefined> {
-  const { history } = student;
-  const controller = student.controller();
+/** @returns The agent's controller, if it is the best so far: the longest up, and then the best rewarded. */
+async function examine(agent: Agent, pool: Pool): Promise<Controller | undefined> {
+  const { history } = agent;
+  const controller = agent.controller();
   const grade = gradeTrials(await pool.trials(controller), history.samples);
   history.grades.push(grade);
   if (history.best && (grade.seconds - history.best.seconds || grade.reward - history.best.reward) <= 0)

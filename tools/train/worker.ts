@@ -1,19 +1,8 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import type { Site } from '../../engine/authoring/emg/sites.ts';
-import type { Motion } from '../../engine/authoring/motion/prepare.ts';
 import type { Controller } from '../../engine/simulation/control/controller.ts';
-import { compileDrive } from '../../engine/simulation/control/drive.ts';
-import type { Figure } from '../../engine/simulation/skeleton/figure.ts';
-import type { TrainingDescription } from '../../scenes/schema.ts';
+import { compileMultibody } from '../../engine/simulation/skeleton/multibody.ts';
 import { type Exploration, Rollouts } from './rollouts.ts';
-
-export interface Task {
-  readonly figure: Figure;
-  readonly motion: Motion;
-  readonly plan: TrainingDescription;
-  /** Where the EMG prior acts; none, without one. */
-  readonly prior: readonly Site[];
-}
+import type { Task } from './task.ts';
 
 /** Without `explore`, the answer is a `Trial` for each environment; with it, a `Rollout`. */
 export interface Request {
@@ -23,7 +12,7 @@ export interface Request {
 }
 
 const task: Task = workerData;
-const model = await compileDrive(task.figure);
+const model = await compileMultibody(task.figure);
 let simulations: Rollouts | undefined;
 
 parentPort?.on('message', ({ controller, environments, explore }: Request) => {

@@ -1,20 +1,11 @@
 import { quatd, vec3d } from 'wgpu-matrix';
 import { blendPostures, type Clip, clipSeconds, samplePosture, shiftClip } from '../../simulation/motion/clip.ts';
+import type { Motion } from '../../simulation/motion/motion.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { floorClearance, type Posture, rotationAt } from '../../simulation/skeleton/kinematics.ts';
 import { mirrorBones, mirrorPosture } from '../../simulation/skeleton/mirror.ts';
 import { fromRotationVector, multiply, turnBetween } from '../../simulation/skeleton/rotations.ts';
 import { steadyClip } from './steady.ts';
-
-/** A clip made ready for a simulated figure. Plain data. */
-export interface Motion {
-  /** The clip itself, along +Z from the origin, on the floor, with its loop closed. Tracking is scored against it. */
-  readonly reference: Clip;
-  /** What the controller aims at: the reference smoothed, and evened out between left and right if `symmetric`. */
-  readonly target: Clip;
-  /** Whether the second half of the cycle is the mirror image of the first, as in a walk. */
-  readonly symmetric: boolean;
-}
 
 /** What is left out is judged from the clip. */
 export interface MotionOptions {
@@ -53,13 +44,6 @@ export function prepareMotion(figure: Figure, clip: Clip, options: MotionOptions
 
 export function travels(clip: Clip): boolean {
   return Math.abs(lastFrame(clip)[2] - clip.frames[0][2]) > LEAST_TRAVEL;
-}
-
-/** Moves it across the floor. */
-export function placeMotion(motion: Motion, [x, z]: readonly [number, number], startSeconds = 0): Motion {
-  const [first, start] = [0, startSeconds].map((time) => samplePosture(motion.target, time));
-  const shift = [x + (first[0] - start[0]), 0, z + (first[2] - start[2])];
-  return { ...motion, reference: shiftClip(motion.reference, shift), target: shiftClip(motion.target, shift) };
 }
 
 export function endsAsItBegan({ bones }: Figure, clip: Clip): boolean {

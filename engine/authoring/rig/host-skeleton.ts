@@ -1,6 +1,6 @@
 import { mat4n } from 'wgpu-matrix';
 import { InputError } from '../../core/errors.ts';
-import type { HostPose } from '../../simulation/follow/pose-feed.ts';
+import type { HostPose } from '../../simulation/follow/pose-stream.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { restPosture } from '../../simulation/skeleton/kinematics.ts';
 import { hasLegs } from './calibrate.ts';

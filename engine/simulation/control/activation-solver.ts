@@ -1,29 +1,34 @@
 import type { Relaxation } from '../lines/kernels.ts';
-import type { Figure } from '../skeleton/figure.ts';
-import { ACTIVATION_LAG, type Drive, type Recruiter } from './drive.ts';
-import { dofGains, EFFORT } from './gains.ts';
+import type { Lines } from '../lines/lines.ts';
+import { type Figure, perFigure } from '../skeleton/figure.ts';
+import { dofGains, EFFORT_WEIGHT } from './gains.ts';
 
-/** Few are needed, as each step starts from the answer of the last. */
+/** Few are needed, as each solve starts from the activations of the last step. */
 const SWEEPS = 30;
 
 /** Bounded least squares by coordinate descent, for characters that have no trained controller. */
-export class ActivationSolver implements Recruiter {
-  readonly learnt = false;
-  readonly lag = ACTIVATION_LAG;
-  private readonly how: Relaxation;
+export class ActivationSolver {
+  /** It keeps nothing between calls, so the characters of one figure share one. */
+  static readonly of = perFigure((figure) => new ActivationSolver(figure));
+  private readonly relaxation: Relaxation;
+  private readonly excitations: Float64Array;
 
-  constructor(figure: Figure, sweeps = SWEEPS) {
-    this.how = {
+  private constructor(figure: Figure) {
+    this.excitations = new Float64Array(figure.lines.length);
+    this.relaxation = {
       weights: Float64Array.from(dofGains(figure), ({ torqueScale }) => 1 / torqueScale),
-      effort: EFFORT,
+      effortWeight: EFFORT_WEIGHT,
       least: new Float64Array(figure.lines.length),
       damping: 0,
-      reluctance: new Float64Array(figure.lines.length).fill(1),
-      sweeps,
+      stepDivisors: new Float64Array(figure.lines.length).fill(1),
+      sweeps: SWEEPS,
     };
   }
 
-  recruit({ lines, desiredTorques, activations }: Pick<Drive, 'lines' | 'desiredTorques' | 'activations'>): void {
-    lines.relax(activations, desiredTorques, this.how);
+  /** @returns An excitation a line, good until the next call. */
+  recruit(lines: Lines, desiredTorques: Float64Array, activations: Float64Array): Float64Array {
+    this.excitations.set(activations);
+    lines.relax(this.excitations, desiredTorques, this.relaxation);
+    return this.excitations;
   }
 }

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { trainingSchema } from '../../../scenes/schema.ts';
 import { pendulum } from '../../../tools/testing/pendulum.ts';
-import { Student } from '../../../tools/train/student.ts';
+import { Agent } from '../../../tools/train/agent.ts';
 import { clipFromKeys, keyedClipSchema } from '../../authoring/motion/keyed-clip.ts';
 import { prepareMotion } from '../../authoring/motion/prepare.ts';
 import { InputError } from '../../core/errors.ts';
@@ -13,7 +13,7 @@ import { packController, unpackController, wasTrainedOn } from './controller.ts'
 const figure = pendulum('z');
 const hold = (degrees: number) =>
   clipFromKeys(figure, keyedClipSchema.parse({ version: 1, seconds: 1, joints: { rod: [[0, 0, 0, degrees]] } }), '');
-const controller = new Student(
+const controller = new Agent(
   { figure, motion: prepareMotion(figure, hold(10)), plan: trainingSchema.parse({}), prior: [] },
   1,
 ).controller();

@@ -14,7 +14,7 @@ export interface Controller extends ClipMark {
   /** Whether it was trained with an EMG prior, so that its muscle network is told the phase. */
   readonly phased: boolean;
   /** One a line, at least 1: it takes up this many times less of the torque that the muscle network misses. */
-  readonly reluctance: Float32Array;
+  readonly trimDivisors: Float32Array;
   readonly observationMean: Float32Array;
   readonly observationSpread: Float32Array;
   readonly policy: readonly Layer[];
@@ -60,7 +60,8 @@ export function packController(controller: Controller, figure: Figure): TensorFi
     },
     tensors: {
       meanAngles: packVector(controller.meanAngles),
-      reluctance: packVector(controller.reluctance),
+      // As version 1 names it.
+      reluctance: packVector(controller.trimDivisors),
       observationMean: packVector(controller.observationMean),
       observationSpread: packVector(controller.observationSpread),
       ...packLayers('policy', controller.policy),
@@ -95,7 +96,7 @@ export function unpackController({ metadata, tensors }: TensorFile, figure: Figu
     clipSeconds: seconds,
     symmetric: metadata.symmetric === 'true',
     phased,
-    reluctance: unpackTensor(tensors, 'reluctance', [figure.lines.length], file),
+    trimDivisors: unpackTensor(tensors, 'reluctance', [figure.lines.length], file),
     meanAngles: unpackTensor(tensors, 'meanAngles', [dofs], file),
     observationMean: unpackTensor(tensors, 'observationMean', [observed], file),
     observationSpread: unpackTensor(tensors, 'observationSpread', [observed], file),

@@ -2,11 +2,11 @@ import { SKELETON_STEP } from '../../core/time.ts';
 import { type Dof, listDofs } from '../skeleton/dofs.ts';
 import { type MotionState, spinAt } from '../skeleton/kinematics.ts';
 import { MassMatrix } from '../skeleton/mass-matrix.ts';
+import type { Multibody } from '../skeleton/multibody.ts';
 import type { Placement } from '../skeleton/placement.ts';
 import { along } from '../skeleton/rotations.ts';
-import type { Skeleton } from '../skeleton/skeleton.ts';
-import { Footwork, standsOnFloor } from './footwork.ts';
-import { Rudder } from './rudder.ts';
+import { BalanceController, standsOnFloor } from './balance.ts';
+import { SwimSteering } from './swim-steering.ts';
 
 /** The share of a clip's accelerations that is asked for. The rest is mostly jolts, which muscles are too slow to give. */
 const FOLLOWED = { all: 0.65, upward: 0.75 };
@@ -20,8 +20,8 @@ export class FeedForward {
   readonly inertial: Float64Array;
   private readonly dofs: readonly Dof[];
   private readonly inertia: MassMatrix;
-  private readonly footwork: Footwork | undefined;
-  private readonly rudder: Rudder | undefined;
+  private readonly balance: BalanceController | undefined;
+  private readonly steering: SwimSteering | undefined;
   /** These are over all of MuJoCo's dofs. */
   private readonly velocity: Float64Array;
   private readonly change: Float64Array;
@@ -29,14 +29,14 @@ export class FeedForward {
   private readonly momentum: Float64Array;
 
   constructor(
-    private readonly skeleton: Skeleton,
+    private readonly multibody: Multibody,
     placement: Placement,
   ) {
-    const { figure, compiled, rootDofs } = skeleton.model;
+    const { figure, compiled, rootDofs } = multibody.model;
     this.dofs = listDofs(figure);
     this.inertia = MassMatrix.of(compiled);
-    this.footwork = standsOnFloor(figure) ? new Footwork(skeleton, placement) : undefined;
-    this.rudder = rootDofs > 0 && figure.submerged ? new Rudder(skeleton, placement) : undefined;
+    this.balance = standsOnFloor(figure) ? new BalanceController(multibody, placement) : undefined;
+    this.steering = rootDofs > 0 && figure.submerged ? new SwimSteering(multibody, placement) : undefined;
     this.velocity = new Float64Array(rootDofs + this.dofs.length);
     this.inertial = this.velocity.slice();
     this.momentum = this.velocity.slice();
@@ -44,34 +44,35 @@ export class FeedForward {
     this.forces = this.velocity.slice();
   }
 
-  get straying(): number {
-    return this.footwork?.straying ?? 0;
+  /** How fast a figure that stands is drifting from its reference, over the ground, m/s. */
+  get driftSpeed(): number {
+    return this.balance?.driftSpeed ?? 0;
   }
 
   /** @param target Where the clip is one step after `present`. */
   add(present: MotionState, target: MotionState, offsets: Float64Array, torques: Float64Array): void {
     const { velocity, change, forces } = this;
-    const { M, qvel, qfrc_bias: bias, qfrc_passive: passive } = this.skeleton.dynamics;
+    const { M, qvel, qfrc_bias: bias, qfrc_passive: passive } = this.multibody.dynamics;
     this.gather(present, velocity);
     this.gather(target, change);
     for (let i = 0; i < change.length; i++) {
       change[i] = (FOLLOWED.all * (change[i] - velocity[i])) / SKELETON_STEP;
     }
     this.inertia.multiply(M, change, this.inertial);
-    if (this.footwork) this.inertial[1] *= FOLLOWED.upward / FOLLOWED.all;
+    if (this.balance) this.inertial[1] *= FOLLOWED.upward / FOLLOWED.all;
     for (let i = 0; i < forces.length; i++) forces[i] = this.inertial[i] + bias[i] - passive[i];
-    const { rootDofs } = this.skeleton.model;
+    const { rootDofs } = this.multibody.model;
     for (let i = 0; i < torques.length; i++) torques[i] += forces[rootDofs + i];
-    this.rudder?.add(present, torques);
-    if (!this.footwork) return;
+    this.steering?.add(present, torques);
+    if (!this.balance) return;
     for (let i = 0; i < change.length; i++) change[i] = velocity[i] - qvel[i];
     this.inertia.multiply(M, change, this.momentum);
-    this.footwork.add(present, target, forces, this.momentum, offsets, torques);
+    this.balance.add(present, target, forces, this.momentum, offsets, torques);
   }
 
   private gather({ velocity }: MotionState, out: Float64Array): void {
     const { dofs } = this;
-    const { rootDofs } = this.skeleton.model;
+    const { rootDofs } = this.multibody.model;
     for (let k = 0; k < rootDofs; k++) out[k] = velocity[k];
     for (let i = 0; i < dofs.length; i++) out[rootDofs + i] = along(dofs[i].axis, velocity, spinAt(dofs[i].bone));
   }

@@ -41,8 +41,8 @@ const SMALL_JOINT = gains(10, 0.03, 3);
 /** Damping over stiffness, seconds. */
 export const DAMPING_TIME = 0.1;
 
-/** Activations minimise Σ (L a + b − τ)² / torqueScale + EFFORT Σ a², whether they are solved for or learnt. N m. */
-export const EFFORT = 1;
+/** Activations minimise Σ (L a + b − τ)² / torqueScale + EFFORT_WEIGHT Σ a², whether they are solved for or learnt. N m. */
+export const EFFORT_WEIGHT = 1;
 
 /** In the order of `listDofs`. */
 export function dofGains(figure: Figure): Gains[] {

@@ -1,9 +1,12 @@
+import { SKELETON_STEP } from '../../core/time.ts';
+import { ACTIVATION_TIME, remaining } from '../lines/activation.ts';
 import type { Relaxation } from '../lines/kernels.ts';
+import type { Lines } from '../lines/lines.ts';
 import { layerSizes, Network } from '../networks/network.ts';
 import { jointAngles } from '../skeleton/dofs.ts';
 import type { Figure } from '../skeleton/figure.ts';
+import type { Posture } from '../skeleton/kinematics.ts';
 import type { Controller } from './controller.ts';
-import { ACTIVATION_LAG, type Drive, keptInStep, type Recruiter } from './drive.ts';
 import { dofGains } from './gains.ts';
 
 /** Brings joint angles, in radians, to about the size of the other inputs. */
@@ -21,9 +24,7 @@ export function muscleInputs(dofs: number, phased: boolean): number {
 }
 
 /** The learnt stand-in for `ActivationSolver`: joint angles and the torque wanted of L a in, activations out. */
-export class MuscleNetwork implements Recruiter {
-  readonly learnt = true;
-  readonly lag = ACTIVATION_LAG;
+export class MuscleNetwork {
   readonly network: Network;
   /** What the network was last asked for, one a dof, N m. */
   readonly wanted: Float64Array;
@@ -33,6 +34,7 @@ export class MuscleNetwork implements Recruiter {
   private readonly weights: Float64Array;
   private readonly meanAngles: Float32Array;
   private readonly angles: Float64Array;
+  private readonly excitations: Float64Array;
   /**
    * The network does not know which muscles are still letting go, nor which a game has weakened. So each line in turn
    * then takes up a part of the torque that is still missing.
@@ -41,46 +43,58 @@ export class MuscleNetwork implements Recruiter {
   /** A harder trim for a stumble, which the network has seldom met and EMG says nothing of. */
   private readonly reflex: Relaxation;
 
-  constructor(figure: Figure, { muscles, meanAngles, reluctance }: Controller) {
+  constructor(figure: Figure, { muscles, meanAngles, trimDivisors }: Controller) {
     this.weights = Float64Array.from(dofGains(figure), ({ torqueScale }) => 1 / torqueScale);
     this.meanAngles = meanAngles;
     this.angles = new Float64Array(meanAngles.length);
+    this.excitations = new Float64Array(figure.lines.length);
     this.wanted = new Float64Array(meanAngles.length);
     this.trim = {
       weights: this.weights,
-      effort: 0,
+      effortWeight: 0,
       least: new Float64Array(figure.lines.length),
       damping: TRIM.damping,
-      reluctance: Float64Array.from(reluctance),
+      stepDivisors: Float64Array.from(trimDivisors),
       sweeps: TRIM.sweeps,
     };
     const { sweeps, damping } = REFLEX;
-    this.reflex = { ...this.trim, sweeps, damping, reluctance: new Float64Array(figure.lines.length) };
+    this.reflex = { ...this.trim, sweeps, damping, stepDivisors: new Float64Array(figure.lines.length) };
     this.network = new Network(layerSizes(muscles));
     this.network.load(muscles);
   }
 
-  recruit(drive: Drive, phase: number): void {
-    const { skeleton, lines, desiredTorques, activations } = drive;
-    const { wanted, network } = this;
+  /**
+   * @param driftSpeed How fast the body is leaving its reference, m/s.
+   * @returns An excitation a line, good until the next call.
+   */
+  recruit(
+    lines: Lines,
+    desiredTorques: Float64Array,
+    activations: Float64Array,
+    posture: Posture,
+    phase: number,
+    driftSpeed: number,
+  ): Float64Array {
+    const { wanted, network, excitations } = this;
     const { least } = this.trim;
     for (let dof = 0; dof < wanted.length; dof++) wanted[dof] = desiredTorques[dof] - lines.passiveTorques[dof];
-    this.tell(jointAngles(lines.routes.dofs, skeleton.state.posture, this.angles), phase);
+    this.writeInputs(jointAngles(lines.routes.dofs, posture, this.angles), phase);
     network.forward();
     const output = network.outputs[0];
-    const kept = keptInStep(this.lag.fall);
+    const kept = remaining(SKELETON_STEP, ACTIVATION_TIME.fall);
     for (let line = 0; line < activations.length; line++) {
       least[line] = kept * activations[line];
-      activations[line] = Math.min(Math.max(output[line], least[line]), 1);
+      excitations[line] = Math.min(Math.max(output[line], least[line]), 1);
     }
-    this.missed = lines.relax(activations, desiredTorques, this.trim);
-    const alarm = (drive.straying - REFLEX.from) / (REFLEX.to - REFLEX.from);
-    if (alarm <= 0) return;
-    this.reflex.reluctance.fill(Math.max(1 / alarm, 1));
-    lines.relax(activations, desiredTorques, this.reflex);
+    this.missed = lines.relax(excitations, desiredTorques, this.trim);
+    const alarm = (driftSpeed - REFLEX.from) / (REFLEX.to - REFLEX.from);
+    if (alarm <= 0) return excitations;
+    this.reflex.stepDivisors.fill(Math.max(1 / alarm, 1));
+    lines.relax(excitations, desiredTorques, this.reflex);
+    return excitations;
   }
 
-  private tell(angles: Float64Array, phase: number): void {
+  private writeInputs(angles: Float64Array, phase: number): void {
     const { wanted, weights, meanAngles } = this;
     const input = this.network.inputs[0];
     for (let dof = 0; dof < angles.length; dof++) {

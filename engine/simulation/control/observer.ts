@@ -3,7 +3,7 @@ import type { Figure } from '../skeleton/figure.ts';
 import { type MotionState, rotationAt, spinAt } from '../skeleton/kinematics.ts';
 import { mirrorAxis, mirrorBones } from '../skeleton/mirror.ts';
 import { along, rotate } from '../skeleton/rotations.ts';
-import { standsOnFloor } from './footwork.ts';
+import { standsOnFloor } from './balance.ts';
 import { dofGains, type Gains } from './gains.ts';
 import { TrackingError } from './tracking-error.ts';
 

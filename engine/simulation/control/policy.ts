@@ -1,3 +1,4 @@
+import type { Goal } from '../motion/course.ts';
 import { layerSizes, Network } from '../networks/network.ts';
 import type { Figure } from '../skeleton/figure.ts';
 import type { MotionState } from '../skeleton/kinematics.ts';
@@ -27,8 +28,8 @@ export class Policy {
     this.network.load(controller.policy);
   }
 
-  act(state: MotionState, goal: MotionState, phase: number, offsets: Float64Array): void {
-    this.observer.aim(this.infer(this.observer.observe(state, goal, phase)), offsets);
+  act(state: MotionState, goal: Goal, offsets: Float64Array): void {
+    this.observer.aim(this.infer(this.observer.observe(state, goal, goal.phase)), offsets);
   }
 
   /** The mean action, one a dof. */

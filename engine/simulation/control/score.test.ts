@@ -4,17 +4,21 @@ import { humanFigure } from '../../authoring/human/generate.ts';
 import { fromEuler } from '../../authoring/motion/euler.ts';
 import type { Figure } from '../skeleton/figure.ts';
 import { restPosture, restState, rotationAt } from '../skeleton/kinematics.ts';
-import { compileSkeleton, Skeleton } from '../skeleton/skeleton.ts';
+import { compileMultibody, Multibody } from '../skeleton/multibody.ts';
 import { Score } from './score.ts';
 
 /** Scores one bone turned, and the whole lifted, against a clip that stands still. */
 async function score(figure: Figure, bone: number, axis: string, degrees: number, lift = 0): Promise<Score> {
-  const skeleton = new Skeleton(await compileSkeleton(figure));
+  const skeleton = new Multibody(await compileMultibody(figure));
   const state = restState(figure);
   state.posture.set(fromEuler(axis, [degrees]), rotationAt(bone));
   skeleton.reset(state, lift);
   const still = { frameTime: 1, frames: [restPosture(figure), restPosture(figure)], loop: true, driven: [1] };
-  const result = new Score({ skeleton, totals: { steps: 4, residual: 3, desired: 12, activation: 2 } }, still);
+  const result = new Score(
+    { figure, state: skeleton.state },
+    { steps: 4, residual: 3, desired: 12, activation: 2 },
+    still,
+  );
   result.sample(0.5);
   return result;
 }

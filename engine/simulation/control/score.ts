@@ -1,9 +1,9 @@
-import type { Follower } from '../follow/follower.ts';
+import type { TorqueTotals } from '../../../components/musculoskeleton.ts';
 import type { Clip } from '../motion/clip.ts';
 import { Course, type Goal, restGoal } from '../motion/course.ts';
 import { rotationAt, spinAt } from '../skeleton/kinematics.ts';
 import { rotate, squaredLength } from '../skeleton/rotations.ts';
-import type { Drive } from './drive.ts';
+import type { Skeleton } from '../skeleton/skeleton.ts';
 import { TrackingError } from './tracking-error.ts';
 
 export interface Tracking {
@@ -30,11 +30,12 @@ export class Score {
   private readonly sums = { samples: 0, angle: 0, reach: 0 };
 
   constructor(
-    private readonly drive: Pick<Drive | Follower, 'skeleton' | 'totals'>,
+    private readonly skeleton: Pick<Skeleton, 'figure' | 'state'>,
+    private readonly totals: TorqueTotals,
     private readonly clip: Clip,
     private readonly course = new Course(),
   ) {
-    const { figure } = drive.skeleton.model;
+    const { figure } = skeleton;
     this.error = new TrackingError(figure);
     this.goal = restGoal(figure);
   }
@@ -42,7 +43,7 @@ export class Score {
   /** Compares the skeleton, as it is now, with the clip at `time`. */
   sample(time: number): void {
     const { error, goal, up, sums } = this;
-    const { state } = this.drive.skeleton;
+    const { state } = this.skeleton;
     this.course.sample(this.clip, time, goal);
     error.measure(state, goal);
     sums.samples++;
@@ -55,7 +56,7 @@ export class Score {
 
   tracking(): Tracking {
     const { samples, angle, reach } = this.sums;
-    const { steps, residual, desired, activation } = this.drive.totals;
+    const { steps, residual, desired, activation } = this.totals;
     const ratio = (sum: number, count: number) => (count > 0 ? sum / count : 0);
     return {
       jointDeg: (180 / Math.PI) * ratio(angle, samples * this.clip.driven.length),

@@ -2,8 +2,8 @@ import { SKELETON_STEP } from '../../core/time.ts';
 import { type Dof, listDofs } from '../skeleton/dofs.ts';
 import { type MotionState, rotationAt, spinAt } from '../skeleton/kinematics.ts';
 import { MassMatrix } from '../skeleton/mass-matrix.ts';
+import type { Multibody } from '../skeleton/multibody.ts';
 import { along, turnBetween } from '../skeleton/rotations.ts';
-import type { Skeleton } from '../skeleton/skeleton.ts';
 import { DAMPING_TIME, dofGains } from './gains.ts';
 
 /** A trained controller allows for gravity and inertia. Without one, the joints are this much stiffer instead. */
@@ -24,18 +24,20 @@ export class StablePd {
   private readonly solver: MassMatrix;
   private readonly error = new Float64Array(3);
 
-  /** @param unaided Whether no policy offsets the targets. The torque then also holds the limbs' own weight. */
-  constructor(
-    private readonly skeleton: Skeleton,
-    private readonly unaided: boolean,
-  ) {
-    const { figure, compiled, rootDofs } = skeleton.model;
+  constructor(private readonly multibody: Multibody) {
+    const { figure, compiled, rootDofs } = multibody.model;
     this.dofs = listDofs(figure);
-    this.stiffness = Float64Array.from(dofGains(figure), (dof) => dof.stiffness * (unaided ? UNAIDED_STIFFENING : 1));
+    this.stiffness = Float64Array.from(dofGains(figure), (dof) => dof.stiffness);
     this.acceleration = new Float64Array(rootDofs + this.dofs.length);
     this.stepDamping = new Float64Array(rootDofs + this.dofs.length);
-    for (const [i, kp] of this.stiffness.entries()) this.stepDamping[rootDofs + i] = SKELETON_STEP * DAMPING_TIME * kp;
     this.solver = MassMatrix.of(compiled);
+  }
+
+  /** With no feed-forward: stiffer, and also holding the limbs' own weight. */
+  addUnaided(target: MotionState, offsets: Float64Array, torques: Float64Array): void {
+    const { dynamics, model } = this.multibody;
+    for (let i = 0; i < torques.length; i++) torques[i] += dynamics.qfrc_bias[model.rootDofs + i];
+    this.add(target, offsets, torques, undefined, UNAIDED_STIFFENING);
   }
 
   /**
@@ -44,11 +46,11 @@ export class StablePd {
    * @param torques Holds the feed-forward torques on entry.
    * @param planned The M q̈ that they are meant to give.
    */
-  desire(target: MotionState, offsets: Float64Array, torques: Float64Array, planned?: Float64Array): void {
+  add(target: MotionState, offsets: Float64Array, torques: Float64Array, planned?: Float64Array, stiffening = 1): void {
     const { dofs, stiffness, stepDamping, acceleration, error } = this;
-    const { posture, velocity } = this.skeleton.state;
-    const { rootDofs } = this.skeleton.model;
-    const { M, qfrc_bias: bias, qfrc_passive: passive, qfrc_constraint: lastContact } = this.skeleton.dynamics;
+    const { posture, velocity } = this.multibody.state;
+    const { rootDofs } = this.multibody.model;
+    const { M, qfrc_bias: bias, qfrc_passive: passive, qfrc_constraint: lastContact } = this.multibody.dynamics;
     for (let i = 0; i < acceleration.length; i++) acceleration[i] = passive[i] + lastContact[i] - bias[i];
     for (let i = 0; planned && i < acceleration.length; i++) {
       const fed = i < rootDofs ? 0 : torques[i - rootDofs];
@@ -62,7 +64,9 @@ export class StablePd {
       const speed = along(axis, velocity, spinAt(bone));
       const lag = along(axis, error, 0) + along(axis, offsets, spinAt(bone)) - SKELETON_STEP * speed;
       const slowness = along(axis, target.velocity, spinAt(bone)) - speed;
-      torques[i] += stiffness[i] * (lag + DAMPING_TIME * slowness) + (this.unaided ? bias[rootDofs + i] : 0);
+      const kp = stiffening * stiffness[i];
+      torques[i] += kp * (lag + DAMPING_TIME * slowness);
+      stepDamping[rootDofs + i] = SKELETON_STEP * DAMPING_TIME * kp;
       acceleration[rootDofs + i] += torques[i];
     }
     this.solver.solve(M, stepDamping, acceleration);

@@ -5,7 +5,7 @@ import { humanFigure } from '../../authoring/human/generate.ts';
 import { listDofs } from '../skeleton/dofs.ts';
 import type { Figure } from '../skeleton/figure.ts';
 import { centreOfMass, type Posture, poseFigure, restPosture, rotationAt } from '../skeleton/kinematics.ts';
-import { compileSkeleton, Skeleton } from '../skeleton/skeleton.ts';
+import { compileMultibody, Multibody } from '../skeleton/multibody.ts';
 import { GroundForces } from './ground-forces.ts';
 import { InverseDynamics } from './inverse-dynamics.ts';
 
@@ -18,11 +18,7 @@ function solve(figure: Figure, postureAt: (time: number) => Posture, ground?: Gr
   const stencil = { before, middle, after, seconds };
   const dofs = listDofs(figure);
   const dynamics = new InverseDynamics(figure, dofs);
-  dynamics.begin(
-    middle,
-    stencil,
-    Float64Array.from(figure.bones, ({ mass }) => mass),
-  );
+  dynamics.begin(middle, stencil, new Float64Array(figure.bones.length));
   ground?.apply(dynamics, middle, stencil, centreOfMass(figure, middle, new Float64Array(3)), floor);
   const lacking = dynamics.total(new Float64Array(6));
   const torques = new Float64Array(dofs.length);
@@ -38,7 +34,7 @@ test('a level rod that is swung up needs I α + m g l / 2', () => {
 });
 
 test("at steady joint speeds, a tumbling human needs MuJoCo's bias torques", async () => {
-  const skeleton = new Skeleton(await compileSkeleton(human));
+  const skeleton = new Multibody(await compileMultibody(human));
   onTestFinished(() => skeleton.dispose());
   const { posture, velocity } = randomState(human, 1);
   const state = { posture, velocity: velocity.map((speed) => 3 * speed) };

@@ -1,9 +1,9 @@
 import { POSE_STRIDE, type Poses, posePoint } from '../../core/geometry/poses.ts';
+import { GRAVITY } from '../../core/math.ts';
 import type { Dof } from '../skeleton/dofs.ts';
 import type { Figure } from '../skeleton/figure.ts';
 import { along, rotate, turnBetween } from '../skeleton/rotations.ts';
 
-const GRAVITY = 9.81;
 /** kg/m³. */
 const WATER = 1000;
 
@@ -34,21 +34,22 @@ export class InverseDynamics {
 
   /**
    * Starts from the bones' weight and inertia. In water, buoyancy cancels weight and each box meets drag.
-   * @param poses Where the bones are. @param masses Kilograms, a bone.
+   * @param poses Where the bones are. @param loads Kilograms that each carries.
    */
-  begin(poses: Poses, stencil: Stencil, masses: Float64Array): void {
+  begin(poses: Poses, stencil: Stencil, loads: Float64Array): void {
     const { bones, submerged } = this.figure;
     const h = stencil.seconds;
     this.wrenches.fill(0);
     for (let bone = 0; bone < bones.length; bone++) {
       const { box } = bones[bone];
+      const mass = bones[bone].mass + loads[bone];
       posePoint(stencil.before, bone, box.centre, a);
       posePoint(stencil.middle, bone, box.centre, b);
       posePoint(stencil.after, bone, box.centre, c);
-      for (let k = 0; k < 3; k++) force[k] = (masses[bone] * (a[k] - 2 * b[k] + c[k])) / (h * h);
+      for (let k = 0; k < 3; k++) force[k] = (mass * (a[k] - 2 * b[k] + c[k])) / (h * h);
       if (submerged) this.addDrag(poses, bone, h);
-      else force[1] += masses[bone] * GRAVITY;
-      this.findMoment(poses, stencil, bone, masses[bone]);
+      else force[1] += mass * GRAVITY;
+      this.findMoment(poses, stencil, bone, mass);
       this.add(bone, posePoint(poses, bone, box.centre, centre), force, 1);
       for (let k = 0; k < 3; k++) this.wrenches[6 * bone + 3 + k] += moment[k];
     }

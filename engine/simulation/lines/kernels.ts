@@ -5,15 +5,15 @@ import type { Placement } from '../skeleton/placement.ts';
 import type { Lines } from './lines.ts';
 import type { Routes } from './routes.ts';
 
-/** Coordinate descent on Σ weight (L a + b − τ)² + effort Σ a², with each a between its `least` and 1. */
+/** Coordinate descent on Σ weight (L a + b − τ)² + effortWeight Σ a², with each a between its `least` and 1. */
 export interface Relaxation {
   /** One a dof. */
   readonly weights: Float64Array;
-  readonly effort: number;
+  readonly effortWeight: number;
   readonly least: Float64Array;
-  /** A line's step is shortened by adding `damping` to its curvature, and is then divided by its `reluctance`. */
+  /** A line's step is shortened by adding `damping` to its curvature, and is then divided by its divisor. */
   readonly damping: number;
-  readonly reluctance: Float64Array;
+  readonly stepDivisors: Float64Array;
   readonly sweeps: number;
 }
 
@@ -105,7 +105,7 @@ export class LineKernels {
     const { L, at } = this;
     const a = this.byLine[0];
     const least = this.byLine[1];
-    const reluctance = this.byLine[2];
+    const divisors = this.byLine[2];
     const weights = this.byDof[1];
     const residual = this.torques(lines, activations);
     let missed = 0;
@@ -114,12 +114,12 @@ export class LineKernels {
       missed += residual[dof] * residual[dof];
     }
     least.set(how.least);
-    reluctance.set(how.reluctance);
+    divisors.set(how.stepDivisors);
     weights.set(how.weights);
     for (let sweep = 0; sweep < how.sweeps; sweep++) {
       // biome-ignore format: the kernel's own order
       this.heap.kernels.relax(a.length, at.firstEntry, at.entryDof, L.byteOffset, a.byteOffset, residual.byteOffset,
-        weights.byteOffset, least.byteOffset, reluctance.byteOffset, how.effort, how.damping);
+        weights.byteOffset, least.byteOffset, divisors.byteOffset, how.effortWeight, how.damping);
     }
     activations.set(a);
     return Math.sqrt(missed);

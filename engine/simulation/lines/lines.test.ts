@@ -6,7 +6,7 @@ import { activeCurve, passiveCurve } from '../hill/curves.ts';
 import { depthFirst } from '../skeleton/dofs.ts';
 import { poseFigure, restPosture, rotationAt, spinAt } from '../skeleton/kinematics.ts';
 import { toMjcf } from '../skeleton/mjcf.ts';
-import { compileSkeleton, Skeleton } from '../skeleton/skeleton.ts';
+import { compileMultibody, Multibody } from '../skeleton/multibody.ts';
 import { Lines } from './lines.ts';
 
 describe('a whole body in a random pose', () => {
@@ -35,7 +35,7 @@ describe('a whole body in a random pose', () => {
     const tendons = figure.lines.map(
       ({ path }, line) => `<spatial>${path.map((_, i) => `<site site="${line}-${i}"/>`).join('')}</spatial>`,
     );
-    const skeleton = new Skeleton(await compileSkeleton(figure));
+    const skeleton = new Multibody(await compileMultibody(figure));
     skeleton.reset(state);
     const { mujoco } = skeleton.model;
     const model = mujoco.MjModel.from_xml_string(xml.replace('</mujoco>', `<tendon>${tendons.join('')}</tendon>$&`));

@@ -1,8 +1,12 @@
 import type { Poses } from '../../core/geometry/poses.ts';
+import type { Dof } from '../skeleton/dofs.ts';
 import type { Figure } from '../skeleton/figure.ts';
+import { perFigure } from '../skeleton/figure.ts';
 import { Placement } from '../skeleton/placement.ts';
 import { LineKernels, type Relaxation } from './kernels.ts';
 import { type Routes, routeLines, type Sparsity } from './routes.ts';
+
+const sharedRoutes = perFigure(routeLines);
 
 /** A figure's line muscles in one pose, in which joint torque is linear in activation: τ = L a + b. */
 export class Lines {
@@ -20,12 +24,13 @@ export class Lines {
   /** b, one a dof, N m. */
   readonly passiveTorques: Float64Array;
   readonly placement: Placement;
+  readonly routes: Routes;
   private readonly kernels: LineKernels;
+  private locked = { dofs: [] as number[], entries: [] as number[] };
 
-  constructor(
-    readonly figure: Figure,
-    readonly routes: Routes = routeLines(figure),
-  ) {
+  constructor(readonly figure: Figure) {
+    const routes = sharedRoutes(figure);
+    this.routes = routes;
     this.lengths = new Float64Array(figure.lines.length);
     this.strengths = new Float64Array(figure.lines.length).fill(1);
     this.activeForces = new Float64Array(figure.lines.length);
@@ -40,6 +45,18 @@ export class Lines {
   update(poses: Poses): void {
     this.placement.update(poses);
     this.kernels.measure(this);
+    for (const dof of this.locked.dofs) this.passiveTorques[dof] = 0;
+    for (const entry of this.locked.entries) this.activeTorques[entry] = 0;
+  }
+
+  /** Picks the dofs that something else holds, so that the lines are taken to give them no torque. */
+  lock(isLocked: (dof: Dof) => boolean): void {
+    const { dofs, entryDof } = this.routes;
+    const locked = dofs.map(isLocked);
+    this.locked = {
+      dofs: [...dofs.keys()].filter((dof) => locked[dof]),
+      entries: [...entryDof.keys()].filter((entry) => locked[entryDof[entry]]),
+    };
   }
 
   /** Writes L a + b. */

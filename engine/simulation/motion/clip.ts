@@ -1,6 +1,6 @@
 import type { Figure } from '../skeleton/figure.ts';
-import { type MotionState, type Posture, rotationAt, spinAt } from '../skeleton/kinematics.ts';
-import { along, fromRotationVector, rotationVector, turnBetween } from '../skeleton/rotations.ts';
+import { type MotionState, type Posture, rotationAt, velocityBetween } from '../skeleton/kinematics.ts';
+import { along, fromRotationVector, rotationVector } from '../skeleton/rotations.ts';
 
 /** A motion of one figure. Plain data. */
 export interface Clip {
@@ -47,12 +47,7 @@ export function sampleClip(clip: Clip, time: number, { posture, velocity }: Moti
   const start = clip.loop ? time - clip.frameTime : Math.max(time - clip.frameTime, 0);
   const end = time + clip.frameTime;
   earlier.set(samplePosture(clip, start, posture));
-  samplePosture(clip, end, posture);
-  for (let k = 0; k < 3; k++) velocity[k] = posture[k] - earlier[k];
-  for (let bone = 0; rotationAt(bone) < posture.length; bone++) {
-    turnBetween(earlier, rotationAt(bone), posture, rotationAt(bone), velocity, spinAt(bone));
-  }
-  for (let i = 0; i < velocity.length; i++) velocity[i] /= end - start;
+  velocityBetween(earlier, samplePosture(clip, end, posture), end - start, velocity);
   samplePosture(clip, time, posture);
 }
 

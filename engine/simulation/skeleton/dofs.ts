@@ -42,6 +42,11 @@ export function jointAngles(dofs: readonly Dof[], posture: Posture, out: Float64
   return out;
 }
 
+export function jointAngle({ bone, axis }: Dof, posture: Posture): number {
+  rotationVector(posture, rotationAt(bone), turn, 0);
+  return along(axis, turn, 0);
+}
+
 function axesOf(joint: Joint): readonly Vec3[] {
   if (joint.type === 'hinge') return [joint.axis];
   return joint.type === 'ball' ? BALL_AXES : [];

@@ -60,3 +60,13 @@ export interface Waypoint {
   readonly bone: number;
   readonly point: Vec3;
 }
+
+/** Has `derive` run once for each figure, whose characters then share the result. */
+export function perFigure<Value>(derive: (figure: Figure) => Value): (figure: Figure) => Value {
+  const derived = new WeakMap<Figure, Value>();
+  return (figure) => {
+    const value = derived.get(figure) ?? derive(figure);
+    derived.set(figure, value);
+    return value;
+  };
+}

@@ -4,19 +4,19 @@ import { humanFigure } from '../../authoring/human/generate.ts';
 import { applyLoads, findBone } from './edits.ts';
 import type { Figure } from './figure.ts';
 import { centreOfMassVelocity, restState } from './kinematics.ts';
-import { compileSkeleton, Skeleton } from './skeleton.ts';
+import { compileMultibody, Multibody } from './multibody.ts';
 
 const human = humanFigure();
 const mass = human.bones.reduce((sum, bone) => sum + bone.mass, 0);
 
-async function start(figure: Figure, lift = 0): Promise<Skeleton> {
-  const skeleton = new Skeleton(await compileSkeleton(figure));
+async function start(figure: Figure, lift = 0): Promise<Multibody> {
+  const skeleton = new Multibody(await compileMultibody(figure));
   skeleton.reset(restState(figure), lift);
   return skeleton;
 }
 
 /** Steps it limp, and gives the velocity of its centre of mass. */
-function coast(skeleton: Skeleton, steps: number): Float64Array {
+function coast(skeleton: Multibody, steps: number): Float64Array {
   const { figure, rootDofs } = skeleton.model;
   const [torques, velocity] = [new Float64Array(skeleton.dynamics.qvel.length - rootDofs), new Float64Array(3)];
   for (let step = 0; step < steps; step++) skeleton.step(torques);
@@ -26,8 +26,8 @@ function coast(skeleton: Skeleton, steps: number): Float64Array {
 
 test('pushes give their impulses, and then end', async () => {
   const skeleton = await start(human, 10);
-  skeleton.push(findBone(human, 'chest', ''), [100, 0, 0], 0.2);
-  skeleton.push(0, [0, 0, -500], 0.02);
+  skeleton.pushes.add(findBone(human, 'chest', ''), [100, 0, 0], 0.2);
+  skeleton.pushes.add(0, [0, 0, -500], 0.02);
   const [x, , z] = coast(skeleton, 40);
   expect([x, z]).toEqual([expect.closeTo(20 / mass, 2), expect.closeTo(-10 / mass, 2)]);
 });
@@ -35,9 +35,10 @@ test('pushes give their impulses, and then end', async () => {
 test('a carried weight is a load of the figure, and no other skeleton feels it', async () => {
   const figure = pendulum('z');
   const [carrier, loaded] = [await start(figure), await start(applyLoads(figure, [{ bone: 'rod', mass: 5 }], ''))];
-  const neighbour = new Skeleton(carrier.model);
+  const neighbour = new Multibody(carrier.model);
   neighbour.reset(restState(figure));
-  carrier.carry(1, 5);
+  carrier.loads[1] = 5;
+  carrier.sync();
   for (const skeleton of [carrier, loaded, neighbour]) coast(skeleton, 20);
   expect(carrier.state).toEqual(loaded.state);
   expect(neighbour.state).not.toEqual(loaded.state);

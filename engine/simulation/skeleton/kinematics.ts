@@ -1,6 +1,6 @@
 import { POSE_STRIDE, type Poses, posePoint, restPoses } from '../../core/geometry/poses.ts';
 import type { Figure } from './figure.ts';
-import { multiply, rotate } from './rotations.ts';
+import { multiply, rotate, turnBetween } from './rotations.ts';
 
 /** Where the root joint is in the world, then one quaternion a bone, relative to its parent: see `rotationAt`. */
 export type Posture = Float64Array;
@@ -21,6 +21,15 @@ export function restPosture({ bones }: Figure): Posture {
 
 export function restState(figure: Figure): MotionState {
   return { posture: restPosture(figure), velocity: new Float64Array(spinAt(figure.bones.length)) };
+}
+
+/** The steady velocity that goes from one posture to another in `seconds`. */
+export function velocityBetween(from: Posture, to: Posture, seconds: number, out: Float64Array): void {
+  for (let k = 0; k < 3; k++) out[k] = to[k] - from[k];
+  for (let bone = 0; spinAt(bone) < out.length; bone++) {
+    turnBetween(from, rotationAt(bone), to, rotationAt(bone), out, spinAt(bone));
+  }
+  for (let i = 0; i < out.length; i++) out[i] /= seconds;
 }
 
 const joint = new Float64Array(3);

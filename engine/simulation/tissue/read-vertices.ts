@@ -1,6 +1,6 @@
 import type { EntityId } from 'bitecs';
 import { OFFSETS, TARGETS } from '../../../shaders/layout.ts';
-import type { World } from '../../core/world.ts';
+import type { World } from '../world.ts';
 import type { Tissue } from './tissue.ts';
 
 /** Each has one read-back at a time, so that a slow GPU is not asked faster than it answers. */

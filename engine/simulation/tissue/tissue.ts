@@ -24,7 +24,7 @@ export interface TissueShape {
 /** One character's volumetric muscles. A tick is `pose`, `findContacts` and `solve`, in that order. */
 export class Tissue {
   readonly solver: Solver;
-  /** Each muscle's activation, 0 to 1, which `pose` sends on. */
+  /** Each muscle's activation, 0 to 1, which `solve` sends on. */
   readonly activations: Float32Array;
   /** Switched off, the surfaces fade to plain skinning, and then the solver rests. */
   enabled = true;
@@ -89,6 +89,7 @@ export class Tissue {
   }
 
   solve(): void {
+    this.solver.setInputs('prepareCycle', 4 * L.INPUT_ACTIVATIONS, this.activations);
     if (this.presence === 0) return;
     this.solver.run('prepareCycle');
     this.solver.run('cycle');

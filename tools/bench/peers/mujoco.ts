@@ -1,5 +1,5 @@
 import { TICK_SECONDS } from '../../../engine/core/time.ts';
-import { loadMujoco } from '../../../engine/simulation/skeleton/skeleton.ts';
+import { loadMujoco } from '../../../engine/simulation/skeleton/multibody.ts';
 import {
   BULK_RATIO,
   DAMPING,

@@ -33,7 +33,7 @@ export class ActivationHistory {
     const { Character, Playback, Tendon } = this.world.components;
     const { entity } = this.character;
     const tendons = Character.tendons[entity];
-    this.phase = Playback.goals[entity][0].phase;
+    this.phase = Playback.phase[entity];
     const slot = Math.min(Math.floor(this.phase * this.slots.length), this.slots.length - 1);
     this.slots[slot] ??= { phase: 0, activations: new Float32Array(tendons.length) };
     const moment = this.slots[slot];

@@ -1,6 +1,6 @@
 import { clipSeconds } from '../../engine/simulation/motion/clip.ts';
 import { findBone } from '../../engine/simulation/skeleton/edits.ts';
-import type { ProvingGround } from './proving-ground.ts';
+import type { Evaluator } from './evaluator.ts';
 
 // Tests of a finished controller against what a game will do to it.
 
@@ -11,10 +11,10 @@ const PUSH = { newtons: 100, seconds: 0.2, count: 20, watchSeconds: 4 };
 const LOAD = { kilograms: 5, bone: 'rightHand', seconds: 6 };
 
 /** Episodes from evenly spread phases. The ground force is the greatest in any step after settling, in body weights. */
-export function endure(ground: ProvingGround, seconds: number) {
+export function endure(evaluator: Evaluator, seconds: number) {
   let peakGroundForce = 0;
   const lasted = Array.from({ length: STARTS }, (_, start) =>
-    ground.play(start / STARTS, seconds, (environment) => ({
+    evaluator.play(start / STARTS, seconds, (environment) => ({
       act() {
         if (environment.seconds > SETTLING) peakGroundForce = Math.max(peakGroundForce, environment.groundForce);
       },
@@ -24,17 +24,17 @@ export function endure(ground: ProvingGround, seconds: number) {
 }
 
 /** Level pushes on the chest, spread over all sides and phases. */
-export function withstandPushes(ground: ProvingGround) {
-  const chest = findBone(ground.task.figure, 'chest', 'a push');
+export function withstandPushes(evaluator: Evaluator) {
+  const chest = findBone(evaluator.task.figure, 'chest', 'a push');
   const lasted = Array.from({ length: PUSH.count }, (_, i) => {
     const angle = (2 * Math.PI * i) / PUSH.count;
     const force = [PUSH.newtons * Math.sin(angle), 0, PUSH.newtons * Math.cos(angle)] as const;
-    return ground.play(((7 * i) / PUSH.count) % 1, SETTLING + PUSH.watchSeconds, (environment) => {
+    return evaluator.play(((7 * i) / PUSH.count) % 1, SETTLING + PUSH.watchSeconds, (environment) => {
       let pushed = false;
       return {
         act() {
           if (pushed || environment.seconds < SETTLING) return;
-          environment.drive.skeleton.push(chest, force, PUSH.seconds);
+          environment.skeleton.pushes.add(chest, force, PUSH.seconds);
           pushed = true;
         },
       };
@@ -44,16 +44,16 @@ export function withstandPushes(ground: ProvingGround) {
 }
 
 /** Steered as hard as it can be, to each side: how fast its hips come round, in degrees a second. 0 if it fails. */
-export function turnRates(ground: ProvingGround, cycles = 12): number[] {
+export function turnRates(evaluator: Evaluator, cycles = 12): number[] {
   // Whole cycles from a settled start, so that the hips' own sway cancels.
-  const cycle = clipSeconds(ground.task.motion.target);
+  const cycle = clipSeconds(evaluator.task.motion.target);
   return [1, -1].map((sense) => {
     let [turned, atFirstCycle] = [0, 0];
-    const lasted = ground.play(0, (cycles + 1) * cycle, (environment) => ({
+    const lasted = evaluator.play(0, (cycles + 1) * cycle, (environment) => ({
       watch() {
-        const { course, drive, seconds } = environment;
+        const { course, skeleton, seconds } = environment;
         course.wanted = course.heading + sense;
-        const [x, y, z, w] = drive.skeleton.state.posture.subarray(3);
+        const [x, y, z, w] = skeleton.state.posture.subarray(3);
         const change = Math.atan2(2 * (x * z + w * y), 1 - 2 * (x * x + y * y)) - turned;
         turned += change - 2 * Math.PI * Math.round(change / (2 * Math.PI));
         if (seconds <= cycle) atFirstCycle = turned;
@@ -64,17 +64,17 @@ export function turnRates(ground: ProvingGround, cycles = 12): number[] {
 }
 
 /** The line muscles whose mean activation a weight in the hand raises most. */
-export function bearLoad(ground: ProvingGround) {
-  const { figure } = ground.task;
+export function bearLoad(evaluator: Evaluator) {
+  const { figure } = evaluator.task;
   const [empty, loaded] = [0, LOAD.kilograms].map((kilograms) => {
     const sums = new Float64Array(figure.lines.length);
     let steps = 0;
-    const lasted = ground.play(0, LOAD.seconds, ({ drive }) => {
-      drive.skeleton.carry(findBone(figure, LOAD.bone, 'a load'), kilograms);
+    const lasted = evaluator.play(0, LOAD.seconds, ({ skeleton, muscles }) => {
+      skeleton.loads[findBone(figure, LOAD.bone, 'a load')] = kilograms;
       return {
         watch() {
           steps++;
-          for (const [line, activation] of drive.activations.entries()) sums[line] += activation;
+          for (const [line, activation] of muscles.activations.entries()) sums[line] += activation;
         },
       };
     });

@@ -6,7 +6,7 @@ import { Learner } from '../../engine/simulation/networks/learner.ts';
 import { Random } from './random.ts';
 import { type Rows, splitRows } from './rows.ts';
 import { SETTINGS } from './settings.ts';
-import type { Task } from './worker.ts';
+import type { Task } from './task.ts';
 
 /** Keeps an observation that hardly varies from being blown up. */
 const LEAST_VARIANCE = 1e-4;
@@ -15,7 +15,7 @@ const STATISTICS_MEMORY = 1e6;
 /** What borrowed statistics count as, so that the borrowed policy's inputs change slowly. */
 const BORROWED_SAMPLES = 2e5;
 /** That of a line which EMG does not guide. Above 1, the first lines of a sweep leave some of the trim to the rest. */
-const RELUCTANCE = 1.5;
+const TRIM_DIVISOR = 1.5;
 
 /** How a controller did from evenly spread starts, without noise. */
 const gradeSchema = z.object({ survived: z.number(), seconds: z.number(), reward: z.number(), samples: z.number() });
@@ -36,7 +36,7 @@ export type Grade = z.infer<typeof gradeSchema>;
 export type History = z.infer<typeof historySchema>;
 
 /** All that training carries from one round to the next, but for the simulations and the muscle examples. */
-export class Student {
+export class Agent {
   readonly networks: { readonly policy: Learner; readonly value: Learner; readonly muscles: Learner };
   readonly observationMean: Float32Array;
   readonly observationSpread: Float32Array;
@@ -92,8 +92,8 @@ export class Student {
     return {
       ...this.mark,
       symmetric: this.task.motion.symmetric,
-      reluctance: Float32Array.from(this.task.figure.lines, (_, line) =>
-        guided.has(line) ? RELUCTANCE * this.task.plan.emgHold : RELUCTANCE,
+      trimDivisors: Float32Array.from(this.task.figure.lines, (_, line) =>
+        guided.has(line) ? TRIM_DIVISOR * this.task.plan.emgHold : TRIM_DIVISOR,
       ),
       phased: this.task.prior.length > 0,
       observationMean: this.observationMean.slice(),

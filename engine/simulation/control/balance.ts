@@ -3,9 +3,9 @@ import { SKELETON_STEP } from '../../core/time.ts';
 import { listDofs } from '../skeleton/dofs.ts';
 import type { Figure } from '../skeleton/figure.ts';
 import { type MotionState, type Posture, poseFigure, restPosture, rotationAt, spinAt } from '../skeleton/kinematics.ts';
+import type { Multibody } from '../skeleton/multibody.ts';
 import { AXIS_STRIDE, type Placement, placePoint, poseMatrices } from '../skeleton/placement.ts';
 import { rotate, turnBetween } from '../skeleton/rotations.ts';
-import type { Skeleton } from '../skeleton/skeleton.ts';
 import { FloorForces } from './floor-forces.ts';
 import { dofGains } from './gains.ts';
 import { Soles } from './soles.ts';
@@ -44,7 +44,7 @@ export function standsOnFloor({ bones, submerged }: Figure): boolean {
  * Balance by the legs' own torques (virtual model control; Pratt et al. 2001, Coros et al. 2010). A leg that stands
  * presses on the floor so as to carry the body and right it, and one that swings reaches the way the body is falling.
  */
-export class Footwork {
+export class BalanceController {
   private readonly soles: Soles;
   private readonly floor: FloorForces;
   /** For each point of the soles, the dofs between it and the root, the root's end first. */
@@ -66,10 +66,10 @@ export class Footwork {
   private readonly turned = new Float64Array(3);
 
   constructor(
-    private readonly skeleton: Skeleton,
+    private readonly multibody: Multibody,
     private readonly placement: Placement,
   ) {
-    const { figure } = skeleton.model;
+    const { figure } = multibody.model;
     const { bones } = figure;
     const dofs = listDofs(figure);
     const dofsOf = (bone: number) => [...dofs.keys()].filter((dof) => dofs[dof].bone === bone);
@@ -90,7 +90,7 @@ export class Footwork {
     this.clipMatrices = placement.matrices.slice();
   }
 
-  get straying(): number {
+  get driftSpeed(): number {
     return Math.sqrt(this.drift[0] ** 2 + this.drift[2] ** 2);
   }
 
@@ -119,8 +119,8 @@ export class Footwork {
   }
 
   private measure(clip: MotionState, next: MotionState, momentum: Float64Array): void {
-    const { soles, centre, lean, vector, clipMatrices, nextPosture, skeleton } = this;
-    const { figure } = skeleton.model;
+    const { soles, centre, lean, vector, clipMatrices, nextPosture, multibody } = this;
+    const { figure } = multibody.model;
     const { matrices } = this.placement;
     poseMatrices(poseFigure(figure, clip.posture, this.clipPoses), clipMatrices);
     // A course turns a clip's velocity but not its path, so the root is moved on by the first.
@@ -142,15 +142,15 @@ export class Footwork {
     }
     for (let k = 0; k < 3; k++) {
       lean[k] /= total + LEAST_SUPPORT;
-      this.drift[k] = momentum[k] / skeleton.dynamics.M[0];
+      this.drift[k] = momentum[k] / multibody.dynamics.M[0];
     }
-    turnBetween(skeleton.state.posture, rotationAt(0), clip.posture, rotationAt(0), vector, 0);
-    rotate(skeleton.state.posture, rotationAt(0), vector, 0, this.tilt);
+    turnBetween(multibody.state.posture, rotationAt(0), clip.posture, rotationAt(0), vector, 0);
+    rotate(multibody.state.posture, rotationAt(0), vector, 0, this.tilt);
   }
 
   private weigh(matrices: Float64Array, out: Float64Array): void {
     const { turned } = this;
-    const { loads, model, dynamics } = this.skeleton;
+    const { loads, model, dynamics } = this.multibody;
     out.fill(0);
     for (let bone = 0; bone < loads.length; bone++) {
       const share = (model.figure.bones[bone].mass + loads[bone]) / dynamics.M[0];
@@ -162,7 +162,7 @@ export class Footwork {
   /** Starts the wrench that is wanted of the floor, moving its moment from the root to the centre of mass. */
   private carry(needed: Float64Array, momentum: Float64Array): void {
     const { wrench, centre, vector, turned } = this;
-    const { posture } = this.skeleton.state;
+    const { posture } = this.multibody.state;
     for (let k = 0; k < 3; k++) vector[k] = needed[3 + k] + MOMENTUM_RATE * momentum[3 + k];
     rotate(posture, rotationAt(0), vector, 0, turned);
     for (let k = 0; k < 3; k++) vector[k] = needed[k] + MOMENTUM_RATE * momentum[k];
@@ -176,8 +176,8 @@ export class Footwork {
 
   private correct(clip: MotionState, offsets: Float64Array): void {
     const { wrench, vector, turned, lean, drift, tilt } = this;
-    const { posture, velocity } = this.skeleton.state;
-    const mass = this.skeleton.dynamics.M[0];
+    const { posture, velocity } = this.multibody.state;
+    const mass = this.multibody.dynamics.M[0];
     for (let k = 0; k < 3; k++) vector[k] = clip.velocity[spinAt(0) + k] - velocity[spinAt(0) + k];
     const spin = rotate(posture, rotationAt(0), vector, 0, turned);
     for (let k = 0; k < 3; k++) {

@@ -1,38 +1,39 @@
 import type { Controller } from '../../engine/simulation/control/controller.ts';
-import { compileDrive, type DriveModel } from '../../engine/simulation/control/drive.ts';
 import { MuscleNetwork } from '../../engine/simulation/control/muscle-network.ts';
 import { Policy } from '../../engine/simulation/control/policy.ts';
+import { compileMultibody, type MultibodyModel } from '../../engine/simulation/skeleton/multibody.ts';
 import { Environment } from './environment.ts';
-import type { Task } from './worker.ts';
+import type { Task } from './task.ts';
 
 export interface Script {
   /** Called before each action. */
   act?(): void;
-  /** Called in each skeleton step, once its activations are chosen. */
+  /** Called after each skeleton step. */
   watch?(step: number, phase: number): void;
 }
 
 /** Plays a finished controller without noise, on this thread. */
-export class ProvingGround {
+export class Evaluator {
   readonly environment: Environment;
   private readonly policy: Policy;
 
   private constructor(
-    private readonly model: DriveModel,
+    private readonly model: MultibodyModel,
     readonly task: Task,
     controller: Controller,
   ) {
-    this.environment = new Environment(model, new MuscleNetwork(task.figure, controller), task);
     this.policy = new Policy(task.figure, controller);
+    const muscleNetwork = new MuscleNetwork(task.figure, controller);
+    this.environment = new Environment(model, { policy: this.policy, muscleNetwork }, task);
   }
 
-  static async use<T>(task: Task, controller: Controller, work: (ground: ProvingGround) => T): Promise<T> {
-    const ground = new ProvingGround(await compileDrive(task.figure), task, controller);
+  static async use<T>(task: Task, controller: Controller, work: (evaluator: Evaluator) => T): Promise<T> {
+    const evaluator = new Evaluator(await compileMultibody(task.figure), task, controller);
     try {
-      return work(ground);
+      return work(evaluator);
     } finally {
-      ground.environment.drive.skeleton.dispose();
-      ground.model.skeleton.compiled.delete();
+      evaluator.environment.dispose();
+      evaluator.model.compiled.delete();
     }
   }
 

@@ -1,9 +1,9 @@
 import { POSE_STRIDE, type Poses, restPoses } from '../../core/geometry/poses.ts';
 import { listDofs } from '../skeleton/dofs.ts';
 import { type MotionState, poseFigure, rotationAt } from '../skeleton/kinematics.ts';
+import type { Multibody } from '../skeleton/multibody.ts';
 import { AXIS_STRIDE, type Placement } from '../skeleton/placement.ts';
 import { along, rotate, turnBetween } from '../skeleton/rotations.ts';
-import type { Skeleton } from '../skeleton/skeleton.ts';
 import { dofGains } from './gains.ts';
 
 /** Radians of bend, by role, for each radian that the body is off its course. The legs trail, so they bend back. */
@@ -18,7 +18,7 @@ const LEFT = [1, 0, 0];
 const HEADWARD = [0, 1, 0];
 
 /** Keeps a swimmer on course and at its depth: a body that is curved as it goes turns towards the inside of the curve. */
-export class Rudder {
+export class SwimSteering {
   /** One a dof: N m for each radian off course. */
   private readonly gains: Float64Array;
   private readonly clipPoses: Poses;
@@ -27,10 +27,10 @@ export class Rudder {
   private readonly vector = new Float64Array(3);
 
   constructor(
-    private readonly skeleton: Skeleton,
+    private readonly multibody: Multibody,
     private readonly placement: Placement,
   ) {
-    const { figure } = skeleton.model;
+    const { figure } = multibody.model;
     this.clipPoses = restPoses(figure.bones.length);
     const gains = dofGains(figure);
     this.gains = Float64Array.from(
@@ -41,7 +41,7 @@ export class Rudder {
 
   add(clip: MotionState, torques: Float64Array): void {
     const { turn, vector, gains } = this;
-    const { posture } = this.skeleton.state;
+    const { posture } = this.multibody.state;
     this.measure(clip);
     const roll = along(rotate(clip.posture, rotationAt(0), HEADWARD, 0, vector), turn, 0);
     for (let k = 0; k < 3; k++) turn[k] += (ROLL - 1) * roll * vector[k];
@@ -57,7 +57,7 @@ export class Rudder {
   /** A bend turns the hips one way and the chest the other, so the turn to the clip is the mean over all the bones. */
   private measure(clip: MotionState): void {
     const { turn, vector, turned, clipPoses } = this;
-    const { poses, model, dynamics } = this.skeleton;
+    const { poses, model, dynamics } = this.multibody;
     const { bones } = model.figure;
     poseFigure(model.figure, clip.posture, clipPoses);
     turn.fill(0);

@@ -1,5 +1,5 @@
 import { vec3d } from 'wgpu-matrix';
-import { type Poses, restPoses } from '../../core/geometry/poses.ts';
+import { restPoses } from '../../core/geometry/poses.ts';
 import { TICK_SECONDS } from '../../core/time.ts';
 import { type Clip, clipSeconds, mixPostures, samplePosture } from '../motion/clip.ts';
 import type { Figure } from '../skeleton/figure.ts';
@@ -19,11 +19,10 @@ const MOST_FORECAST = 1.5;
 const UP = [0, 1, 0];
 
 /** Turns a clip, or a host's poses, into a posture a tick and the poses around it that show how it moves. */
-export class PoseFeed {
-  /** While this is set, it takes the place of the clip. */
-  host: HostPose | undefined;
+export class PoseStream {
   readonly posture: Posture;
-  readonly poses: Poses;
+  /** Whether it was put at `posture`, and did not move there from the last. */
+  jumped = false;
   readonly stencil: Stencil;
   /** The floor's height, if it is known. */
   floor: number | undefined;
@@ -39,16 +38,14 @@ export class PoseFeed {
 
   constructor(private readonly figure: Figure) {
     [this.posture, this.older, this.newer, this.sample] = [0, 1, 2, 3].map(() => restPosture(figure));
-    const [poses, before, middle, after] = [0, 1, 2, 3].map(() => restPoses(figure.bones.length));
-    this.poses = poses;
+    const [before, middle, after] = [0, 1, 2].map(() => restPoses(figure.bones.length));
     this.stencil = { before, middle, after, seconds: REACH * TICK_SECONDS };
     this.history = new Float64Array((2 * REACH + 1) * this.posture.length);
   }
 
-  /** The next tick jumps to the new host's pose. */
-  setHost(host: HostPose | undefined): void {
-    this.host = host;
-    if (host) this.times.fill(-1);
+  /** The next `readHost` jumps to its pose. */
+  forgetHost(): void {
+    this.times.fill(-1);
   }
 
   /** As if it had always stood so. */
@@ -60,11 +57,10 @@ export class PoseFeed {
   /**
    * Goes on to the clip's posture at `time`, by the clip's own step turned to `heading`. A clip can be read ahead, so the
    * stencil is centred on that time, or as near as the clip's ends allow.
-   * @returns Whether it jumped there.
    */
-  readClip(clip: Clip, time: number, heading: number): boolean {
+  readClip(clip: Clip, time: number, heading: number): void {
     const { posture, stencil, turn, shift, sample } = this;
-    const wasHosted = this.times[1] >= 0;
+    this.jumped = this.times[1] >= 0;
     this.times.fill(-1);
     this.floor = 0;
     fromRotationVector(UP, heading, turn, 0);
@@ -74,7 +70,7 @@ export class PoseFeed {
     } else {
       vec3d.subtract(samplePosture(clip, time, posture), this.place(clip, time, sample), shift);
     }
-    poseFigure(this.figure, this.place(clip, time, posture), this.poses);
+    this.place(clip, time, posture);
 
     const length = clipSeconds(clip);
     const h = Math.min(REACH * TICK_SECONDS, length / 2);
@@ -84,16 +80,14 @@ export class PoseFeed {
     poseFigure(this.figure, this.place(clip, middle - h, sample), stencil.before);
     poseFigure(this.figure, this.place(clip, middle, sample), stencil.middle);
     poseFigure(this.figure, this.place(clip, middle + h, sample), stencil.after);
-    return wasHosted;
   }
 
   /**
    * Goes on to where the host's skeleton is at the end of a tick. Frames do not end when ticks do, so its poses are
    * placed in time and read between, or just beyond. The stencil can only look back.
    * @param tickEnd In ticks, as is the time of the host's pose, `frameEnd`.
-   * @returns Whether it jumped there.
    */
-  readHost(host: HostPose, tickEnd: number, frameEnd: number): boolean {
+  readHost(host: HostPose, tickEnd: number, frameEnd: number): void {
     const { posture, older, newer, times, history, stencil } = this;
     let jumped = false;
     if (frameEnd > times[1]) {
@@ -111,10 +105,10 @@ export class PoseFeed {
     history.copyWithin(posture.length, 0).set(posture);
     this.floor = undefined;
     stencil.seconds = REACH * TICK_SECONDS;
-    stencil.after.set(poseFigure(this.figure, posture, this.poses));
+    poseFigure(this.figure, posture, stencil.after);
     poseFigure(this.figure, history.subarray(REACH * posture.length), stencil.middle);
     poseFigure(this.figure, history.subarray(2 * REACH * posture.length), stencil.before);
-    return jumped;
+    this.jumped = jumped;
   }
 
   /** The arrays that the next tick depends on. */

@@ -1,4 +1,5 @@
-import { commitRemovals, type QueryResult, query } from 'bitecs';
+import { commitRemovals, type EntityId, type QueryResult, query } from 'bitecs';
+import { SKELETON_STEPS_PER_TICK } from '../core/time.ts';
 import type { World } from './world.ts';
 
 /** A query for a system to keep. bitecs builds a key at every call, but answers with a list that it keeps up to date. */
@@ -15,3 +16,7 @@ export function standingQuery(...names: (keyof World['components'])[]): (world: 
     return lists.get(world) ?? open(world);
   };
 }
+
+/** Whether a character's muscles are updated in this substep. */
+export const musclesAreDue = ({ components, tick, substep }: World, character: EntityId): boolean =>
+  (tick * SKELETON_STEPS_PER_TICK + substep) % components.Musculoskeleton.period[character] === 0;

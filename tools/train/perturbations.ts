@@ -12,7 +12,7 @@ const LOADED = 0.25;
 const CARRIERS = ['leftHand', 'rightHand', 'chest'];
 
 /** What a game may do to a character, done at random. */
-export class Hazards {
+export class Perturbations {
   constructor(
     private readonly plan: TrainingDescription,
     private readonly pushEvery: number,
@@ -23,7 +23,7 @@ export class Hazards {
     const { plan, random } = this;
     if (plan.load === 0 || random.uniform() > LOADED) return;
     const carriers = bonesOf(skeleton, CARRIERS);
-    if (carriers.length > 0) skeleton.carry(carriers[random.below(carriers.length)], plan.load * random.uniform());
+    if (carriers.length > 0) skeleton.loads[carriers[random.below(carriers.length)]] = plan.load * random.uniform();
   }
 
   beginAction(skeleton: Skeleton, course: Course): void {
@@ -32,7 +32,7 @@ export class Hazards {
     if (plan.push === 0 || !this.due(this.pushEvery)) return;
     const [angle, force] = [2 * Math.PI * random.uniform(), plan.push * Math.sqrt(random.uniform())];
     const [chest = 0] = bonesOf(skeleton, ['chest']);
-    skeleton.push(chest, [force * Math.sin(angle), 0, force * Math.cos(angle)], PUSH_SECONDS);
+    skeleton.pushes.add(chest, [force * Math.sin(angle), 0, force * Math.cos(angle)], PUSH_SECONDS);
   }
 
   private due(meanSeconds: number): boolean {
@@ -40,6 +40,6 @@ export class Hazards {
   }
 }
 
-function bonesOf({ model: { figure } }: Skeleton, roles: readonly string[]): number[] {
+function bonesOf({ figure }: Skeleton, roles: readonly string[]): number[] {
   return [...figure.bones.keys()].filter((bone) => roles.includes(figure.bones[bone].role ?? ''));
 }

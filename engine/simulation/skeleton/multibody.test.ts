@@ -8,20 +8,20 @@ import { depthFirst, listDofs } from './dofs.ts';
 import { applyLoads } from './edits.ts';
 import { centreOfMass, centreOfMassVelocity, floorClearance, poseFigure, restState, spinAt } from './kinematics.ts';
 import { MassMatrix } from './mass-matrix.ts';
-import { compileSkeleton, Skeleton } from './skeleton.ts';
+import { compileMultibody, Multibody } from './multibody.ts';
 
 const figure = humanFigure();
-const model = await compileSkeleton(figure);
+const model = await compileMultibody(figure);
 const { mujoco, compiled } = model;
 const noTorque = new Float64Array(listDofs(figure).length);
 
-function started(seed: number): Skeleton {
-  const skeleton = new Skeleton(model);
+function started(seed: number): Multibody {
+  const skeleton = new Multibody(model);
   skeleton.reset(randomState(figure, seed));
   return skeleton;
 }
 
-function mujocoAt({ dynamics }: Skeleton) {
+function mujocoAt({ dynamics }: Multibody) {
   const data = new mujoco.MjData(compiled);
   data.qpos.set(dynamics.qpos);
   mujoco.mj_forward(compiled, data);
@@ -76,7 +76,7 @@ test('a level rod starts to fall as its mass and length say, and a load adds to 
   for (const times of [1, 3]) {
     const loads = times > 1 ? [{ bone: 'rod', mass: (times - 1) * ROD.mass }] : [];
     const rod = applyLoads(pendulum('z'), loads, 'loads');
-    const skeleton = new Skeleton(await compileSkeleton(rod));
+    const skeleton = new Multibody(await compileMultibody(rod));
     skeleton.reset(restState(rod));
     skeleton.step(new Float64Array(1));
     const inertia = times * (ROD_INERTIA - 0.01) + 0.01 + 0.4 * SKELETON_STEP;
@@ -86,7 +86,7 @@ test('a level rod starts to fall as its mass and length say, and a load adds to 
 });
 
 test('a limp body comes to lie on the floor', () => {
-  const skeleton = new Skeleton(model);
+  const skeleton = new Multibody(model);
   const state = restState(figure);
   expect(floorClearance(figure, state.posture)).toBeCloseTo(0, 3);
   skeleton.reset(state);
@@ -109,8 +109,8 @@ test("a skeleton outlives the growth of MuJoCo's memory", () => {
   const [skeleton, twin] = [started(6), started(6)];
   twin.step(noTorque);
   const { qpos } = skeleton.dynamics;
-  const others: Skeleton[] = [];
-  while (qpos.length > 0) others.push(new Skeleton(model));
+  const others: Multibody[] = [];
+  while (qpos.length > 0) others.push(new Multibody(model));
   skeleton.step(noTorque);
   expect(skeleton.state).toEqual(twin.state);
   for (const other of others) other.dispose();

@@ -1,0 +1,5 @@
+/** A character whose skeleton is simulated: only its muscles, gravity, contacts and pushes move it. */
+export const createPhysics = <Multibody, StablePd>() => ({
+  multibody: [] as Multibody[],
+  pd: [] as StablePd[],
+});

@@ -1,0 +1,13 @@
+/** m/s². */
+export const GRAVITY = 9.81;
+
+/** NaN stays NaN. */
+export const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+export const mean = (values: ArrayLike<number>): number => sum(values) / values.length;

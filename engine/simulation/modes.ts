@@ -1,0 +1,67 @@
+import { type EntityId, hasComponent } from 'bitecs';
+import { SKELETON_STEPS_PER_TICK } from '../core/time.ts';
+import { FeedForward } from './control/feed-forward.ts';
+import type { MuscleNetwork } from './control/muscle-network.ts';
+import type { Policy } from './control/policy.ts';
+import { StablePd } from './control/stable-pd.ts';
+import { GroundForces } from './follow/ground-forces.ts';
+import { InverseDynamics } from './follow/inverse-dynamics.ts';
+import { isLocked } from './follow/ligaments.ts';
+import { type HostPose, PoseStream } from './follow/pose-stream.ts';
+import { Multibody, type MultibodyModel } from './skeleton/multibody.ts';
+import { attach, detach, rowOf, type World } from './world.ts';
+
+// The components that say how a character moves. They come and go between ticks, and its `Skeleton` and muscles go on.
+
+export interface Networks {
+  readonly policy: Policy;
+  readonly muscleNetwork: MuscleNetwork;
+}
+
+/** Hands the skeleton to physics, as it now stands and moves. */
+export function makeSimulated(world: World, character: EntityId, model: MultibodyModel): void {
+  const { Musculoskeleton, Physics, Skeleton } = world.components;
+  release(world, character);
+  const multibody = new Multibody(model, rowOf(Skeleton, character));
+  multibody.reset(multibody.state);
+  attach(world, character, Physics, { multibody, pd: new StablePd(multibody) });
+  Musculoskeleton.period[character] = 1;
+  Musculoskeleton.lines[character].lock(() => false);
+}
+
+/** Has the skeleton go where its clip says, on from where it now is. */
+export function makePosed(world: World, character: EntityId): void {
+  const { Following, Musculoskeleton, Skeleton } = world.components;
+  release(world, character);
+  const { figure, state } = rowOf(Skeleton, character);
+  const lines = Musculoskeleton.lines[character];
+  const stream = new PoseStream(figure);
+  stream.restart(state.posture);
+  const ground = figure.bones[0].joint.type === 'free' && !figure.submerged ? new GroundForces(figure) : undefined;
+  attach(world, character, Following, { stream, dynamics: new InverseDynamics(figure, lines.routes.dofs), ground });
+  Musculoskeleton.period[character] = SKELETON_STEPS_PER_TICK;
+  lines.lock((dof) => isLocked(figure, dof));
+}
+
+/** For a simulated character. */
+export function addController(world: World, character: EntityId, networks: Networks): void {
+  const { Controller, Musculoskeleton, Physics } = world.components;
+  const feedForward = new FeedForward(Physics.multibody[character], Musculoskeleton.lines[character].placement);
+  attach(world, character, Controller, { ...networks, feedForward });
+}
+
+/** For a posed character, which jumps to the host's pose in the next tick, or without a host back to its clip's. */
+export function setHost(world: World, character: EntityId, read: HostPose | undefined): void {
+  const { Following, Host } = world.components;
+  detach(world, character, Host);
+  if (!read) return;
+  attach(world, character, Host, { read });
+  Following.stream[character].forgetHost();
+}
+
+function release(world: World, character: EntityId): void {
+  const { Controller, Following, Host, Physics, Reference } = world.components;
+  if (hasComponent(world, character, Physics)) Physics.multibody[character].dispose();
+  for (const component of [Physics, Controller, Following, Host]) detach(world, character, component);
+  Reference.offsets[character].fill(0);
+}

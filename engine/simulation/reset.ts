@@ -1,0 +1,52 @@
+import { type EntityId, hasComponent } from 'bitecs';
+import { NO_OVERRIDE } from '../../components/tendon.ts';
+import { SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../core/time.ts';
+import { floorClearance, type MotionState, poseFigure } from './skeleton/kinematics.ts';
+import { rowOf, type World } from './world.ts';
+
+/** Puts a character in its clip's pose and motion, with `played` ticks of it behind. */
+export function startClip(world: World, character: EntityId, played: number): void {
+  const { Playback, Reference } = world.components;
+  const [goal] = Reference.goals[character];
+  Playback.startTick[character] = world.tick - played;
+  Playback.course[character].sample(Playback.motion[character].target, played * TICK_SECONDS, goal);
+  resetCharacter(world, character, goal);
+}
+
+/** Puts a character that has diverged back in its reference's pose, where it last stood. Its tissue follows in this tick. */
+export function recoverCharacter(world: World, character: EntityId): void {
+  const { Character, Reference, Skeleton, Tendon } = world.components;
+  for (const tendon of Character.tendons[character]) {
+    if (!Number.isFinite(Tendon.strength[tendon])) Tendon.strength[tendon] = 1;
+    if (!Number.isFinite(Tendon.override[tendon])) Tendon.override[tendon] = NO_OVERRIDE;
+  }
+  const { posture, velocity } = Reference.goals[character][SKELETON_STEPS_PER_TICK];
+  const [x, , z] = Skeleton.state[character].posture;
+  resetCharacter(world, character, { posture: posture.with(0, x).with(2, z), velocity });
+  world.diverged.add(character);
+}
+
+/** Starts afresh from `start`, with slack muscles. Pushes end, but loads stay. */
+function resetCharacter(world: World, character: EntityId, start: MotionState): void {
+  const { Character, Following, Musculoskeleton, Physics, Playback, Reference, Skeleton, Tendon } = world.components;
+  const { figure, state, poses, pushes } = rowOf(Skeleton, character);
+  pushes.pending = [];
+  if (hasComponent(world, character, Physics)) {
+    const { placed } = Playback.motion[character].target;
+    Physics.multibody[character].reset(start, placed ? 0 : -floorClearance(figure, start.posture));
+  } else {
+    state.posture.set(start.posture);
+    state.velocity.set(start.velocity);
+    poseFigure(figure, state.posture, poses);
+    Following.stream[character].restart(state.posture);
+  }
+  Reference.offsets[character].fill(0);
+  Musculoskeleton.activations[character].fill(0);
+  const lines = Musculoskeleton.lines[character];
+  lines.update(poses);
+  for (const [line, tendon] of Character.tendons[character].entries()) {
+    Tendon.excitation[tendon] = Tendon.activation[tendon] = 0;
+    Tendon.length[tendon] = lines.lengths[line];
+    Tendon.force[tendon] = lines.passiveForces[line];
+  }
+}

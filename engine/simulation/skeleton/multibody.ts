@@ -1,0 +1,187 @@
+import type { MainModule, MjData, MjModel } from '@mujoco/mujoco';
+import type { Poses } from '../../core/geometry/poses.ts';
+import { depthFirst } from './dofs.ts';
+import type { Figure } from './figure.ts';
+import { type MotionState, poseFigure, rotationAt, spinAt } from './kinematics.ts';
+import { toMjcf } from './mjcf.ts';
+import type { PushQueue } from './pushes.ts';
+import { along, fromRotationVector, rotationVector } from './rotations.ts';
+import { restSkeleton, type Skeleton } from './skeleton.ts';
+
+/** No joint of a sound simulation is this fast, in m/s or rad/s. */
+const SPEED_LIMIT = 1e3;
+
+let loading: Promise<MainModule> | undefined;
+
+/** MuJoCo is 6 MB, so it is fetched when the first figure needs it. */
+export function loadMujoco(): Promise<MainModule> {
+  loading ??= import('@mujoco/mujoco').then((module) => module.default());
+  return loading;
+}
+
+/** What the multibodies of one figure share. */
+export interface MultibodyModel {
+  readonly figure: Figure;
+  readonly mujoco: MainModule;
+  readonly compiled: MjModel;
+  /** How many of MuJoCo's dofs belong to the root. Those of `listDofs` follow them. */
+  readonly rootDofs: 0 | 6;
+}
+
+export async function compileMultibody(figure: Figure): Promise<MultibodyModel> {
+  const mujoco = await loadMujoco();
+  const compiled = mujoco.MjModel.from_xml_string(toMjcf(figure));
+  return { figure, mujoco, compiled, rootDofs: figure.bones[0].joint.type === 'free' ? 6 : 0 };
+}
+
+/** What a step leaves for the next. The controller reads the last step's contact force. */
+const CARRIED = ['qpos', 'qvel', 'qacc_warmstart', 'qfrc_constraint', 'xfrc_applied'] as const;
+const VIEWS = [...CARRIED, 'M', 'qfrc_applied', 'qfrc_bias', 'qfrc_passive'] as const;
+type Views = Record<(typeof VIEWS)[number], Float64Array>;
+
+/** Moves a skeleton, in MuJoCo. Between calls, its state, poses and dynamics all describe the same instant. */
+export class Multibody {
+  /** These four are the skeleton's own. */
+  readonly state: MotionState;
+  readonly poses: Poses;
+  readonly loads: Float64Array;
+  readonly pushes: PushQueue;
+  private readonly data: MjData;
+  private readonly order: readonly number[];
+  private readonly turn = new Float64Array(3);
+  /** The shared model, or one of its own while it carries anything. */
+  private compiled: MjModel;
+  private readonly compiledLoads: Float64Array;
+  private views: Views | undefined;
+
+  constructor(
+    readonly model: MultibodyModel,
+    { state, poses, loads, pushes }: Skeleton = restSkeleton(model.figure),
+  ) {
+    this.state = state;
+    this.poses = poses;
+    this.loads = loads;
+    this.pushes = pushes;
+    this.data = new model.mujoco.MjData(model.compiled);
+    this.order = depthFirst(model.figure);
+    this.compiled = model.compiled;
+    this.compiledLoads = new Float64Array(loads.length);
+  }
+
+  /** MuJoCo's own arrays. They go empty when its memory grows, so do not keep them. */
+  get dynamics(): Views {
+    if (!this.views?.qpos.length) this.views = Object.fromEntries(VIEWS.map((key) => [key, this.data[key]])) as Views;
+    return this.views;
+  }
+
+  /** Starts afresh from `state`, raised by `lift` metres. */
+  reset({ posture, velocity }: MotionState, lift = 0): void {
+    this.state.posture.set(posture);
+    this.state.posture[1] += lift;
+    this.state.velocity.set(velocity);
+    this.model.mujoco.mj_resetData(this.compiled, this.data);
+    this.writeState();
+    this.prepareStep();
+  }
+
+  /** Compiles the model anew if the loads have changed. */
+  sync(): void {
+    if (this.loads.every((load, bone) => load === this.compiledLoads[bone])) return;
+    const { mujoco, figure, compiled: shared } = this.model;
+    this.compiledLoads.set(this.loads);
+    const bones = figure.bones.map((own, i) => ({ ...own, mass: own.mass + this.loads[i] }));
+    if (this.compiled !== shared) this.compiled.delete();
+    this.compiled = this.loads.some(Boolean) ? mujoco.MjModel.from_xml_string(toMjcf({ ...figure, bones })) : shared;
+    this.prepareStep();
+  }
+
+  /** The floor's upward force over the last step, newtons. */
+  get groundForce(): number {
+    return this.model.rootDofs > 0 ? this.dynamics.qfrc_constraint[1] : 0;
+  }
+
+  /**
+   * Advances by `SKELETON_STEP` under one finite torque a dof, and any pushes.
+   * @returns False if the simulation has diverged: the state is then still the last good one, and needs a `reset`.
+   */
+  step(torques: Float64Array): boolean {
+    const { mujoco, rootDofs } = this.model;
+    this.dynamics.qfrc_applied.set(torques, rootDofs);
+    if (this.pushes.pending.length > 0) this.applyPushes();
+    mujoco.mj_step2(this.compiled, this.data);
+    const { qvel } = this.dynamics;
+    // Negated, so that NaN also fails.
+    for (let i = 0; i < qvel.length; i++) if (!(Math.abs(qvel[i]) < SPEED_LIMIT)) return false;
+    this.prepareStep();
+    return true;
+  }
+
+  /** The arrays that the next step depends on. After writing to them, call `prepareStep`. */
+  carried(): Float64Array[] {
+    return CARRIED.map((key) => this.dynamics[key]);
+  }
+
+  dispose(): void {
+    this.data.delete();
+    if (this.compiled !== this.model.compiled) this.compiled.delete();
+  }
+
+  /** A spent push is dropped a step late, which clears its force. */
+  private applyPushes(): void {
+    const forces = this.dynamics.xfrc_applied.fill(0);
+    this.pushes.spend(1, (bone, force) => {
+      // MuJoCo's first body is the world.
+      const body = 1 + this.order.indexOf(bone);
+      for (let k = 0; k < 3; k++) forces[6 * body + k] += force[k];
+    });
+  }
+
+  /** The half of a MuJoCo step that needs no forces: it leaves the mass matrix and the bias ready for a controller. */
+  prepareStep(): void {
+    this.model.mujoco.mj_step1(this.compiled, this.data);
+    this.readState();
+    poseFigure(this.model.figure, this.state.posture, this.poses);
+  }
+
+  private writeState(): void {
+    const { qpos, qvel } = this.dynamics;
+    const { posture, velocity } = this.state;
+    let [q, v] = [0, 0];
+    for (const bone of this.order) {
+      const { joint } = this.model.figure.bones[bone];
+      if (joint.type === 'fixed') continue;
+      if (joint.type === 'hinge') {
+        rotationVector(posture, rotationAt(bone), this.turn, 0);
+        qpos[q++] = along(joint.axis, this.turn, 0);
+        qvel[v++] = along(joint.axis, velocity, spinAt(bone));
+        continue;
+      }
+      for (let k = 0; joint.type === 'free' && k < 3; k++) [qpos[q++], qvel[v++]] = [posture[k], velocity[k]];
+      // MuJoCo puts w first.
+      for (let k = 0; k < 4; k++) qpos[q++] = posture[rotationAt(bone) + ((k + 3) % 4)];
+      for (let k = 0; k < 3; k++) qvel[v++] = velocity[spinAt(bone) + k];
+    }
+  }
+
+  private readState(): void {
+    const { qpos, qvel } = this.dynamics;
+    const { posture, velocity } = this.state;
+    for (let i = 0, q = 0, v = 0; i < this.order.length; i++) {
+      const bone = this.order[i];
+      const { joint } = this.model.figure.bones[bone];
+      if (joint.type === 'fixed') continue;
+      if (joint.type === 'hinge') {
+        fromRotationVector(joint.axis, qpos[q++], posture, rotationAt(bone));
+        for (let k = 0; k < 3; k++) velocity[spinAt(bone) + k] = joint.axis[k] * qvel[v];
+        v++;
+        continue;
+      }
+      for (let k = 0; joint.type === 'free' && k < 3; k++) {
+        posture[k] = qpos[q++];
+        velocity[k] = qvel[v++];
+      }
+      for (let k = 0; k < 4; k++) posture[rotationAt(bone) + ((k + 3) % 4)] = qpos[q++];
+      for (let k = 0; k < 3; k++) velocity[spinAt(bone) + k] = qvel[v++];
+    }
+  }
+}

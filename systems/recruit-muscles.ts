@@ -1,0 +1,34 @@
+import { type EntityId, hasComponent } from 'bitecs';
+import { ActivationSolver } from '../engine/simulation/control/activation-solver.ts';
+import { musclesAreDue, standingQuery } from '../engine/simulation/queries.ts';
+import type { System, World } from '../engine/simulation/world.ts';
+
+const muscled = standingQuery('Character', 'Musculoskeleton', 'DesiredTorque');
+
+/** Shares the desired torques out among the muscles: by a trained network if there is one, and else by a solve. */
+export const recruitMuscles: System = {
+  name: 'recruit-muscles',
+  run(world) {
+    const { Character, Tendon } = world.components;
+    for (const character of muscled(world)) {
+      if (!musclesAreDue(world, character)) continue;
+      const excitations = recruit(world, character);
+      const tendons = Character.tendons[character];
+      for (let line = 0; line < tendons.length; line++) Tendon.excitation[tendons[line]] = excitations[line];
+    }
+  },
+};
+
+function recruit(world: World, character: EntityId): Float64Array {
+  const { Controller, DesiredTorque, Musculoskeleton, Reference, Skeleton } = world.components;
+  const lines = Musculoskeleton.lines[character];
+  const torques = DesiredTorque.torques[character];
+  const activations = Musculoskeleton.activations[character];
+  if (!hasComponent(world, character, Controller)) {
+    return ActivationSolver.of(lines.figure).recruit(lines, torques, activations);
+  }
+  const { posture } = Skeleton.state[character];
+  const { phase } = Reference.goals[character][world.substep + 1];
+  const { driftSpeed } = Controller.feedForward[character];
+  return Controller.muscleNetwork[character].recruit(lines, torques, activations, posture, phase, driftSpeed);
+}
