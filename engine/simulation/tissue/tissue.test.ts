@@ -129,9 +129,9 @@ describe('a curling arm', async () => {
   });
 
   test('is the same to the bit on any number of threads', async (context) => {
-    const crew = await openBackend('cpu', 3);
-    const shape = await (await curl(crew)).readShape();
-    crew.dispose();
+    const threaded = await openBackend('cpu', 3);
+    const shape = await (await curl(threaded)).readShape();
+    threaded.dispose();
     expect(shape).toEqual(await (await curl(await backendFor(context, 'cpu'))).readShape());
   });
 
