@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { openPage, readPixels, serveScript } from '../../tools/testing/browser.ts';
 import { scratchFolder } from '../../tools/testing/cli.ts';
 
-const HOST = `import { createRuntime } from 'fascicle';
+const HOST = `import { createRuntime, Profiler } from 'fascicle';
   import { ProfilerOverlay } from 'fascicle/pixi';
   import { Application } from 'pixi.js';
 
@@ -20,7 +20,7 @@ const HOST = `import { createRuntime } from 'fascicle';
       app.render();
     }
     const texts = (node) => (node.visible ? (node.text ?? node.children.flatMap(texts)) : []);
-    Object.assign(window, { app, runtime, arm, overlay, texts });
+    Object.assign(window, { app, runtime, arm, overlay, texts, Profiler, ProfilerOverlay });
   })();`;
 
 test('it lists the systems, plots a muscle until its character goes, and takes its profiler away', async (context) => {
@@ -38,5 +38,20 @@ test('it lists the systems, plots a muscle until its character goes, and takes i
 
   expect(await page.evaluate('arm.despawn(), app.render(), texts(overlay)')).not.toContain('brachialis_r');
   expect(await page.evaluate('overlay.destroy(), app.render(), runtime.profiler')).toBeUndefined();
+
+  const spans = [
+    ['pose-anatomy', 'skinTargets'],
+    ['pose-anatomy'],
+    ['solve-tissue', 'cycle'],
+    ['solve-tissue'],
+    ['deform-skins'],
+  ];
+  const rows: string[] = await page.evaluate(`{
+    runtime.profiler = new Profiler();
+    for (const [name, stage] of ${JSON.stringify(spans)}) runtime.profiler.record({ name, stage, tick: 0, startMs: 0, ms: 1 });
+    texts(new ProfilerOverlay(runtime));
+  }`);
+  const listed = ['tick, ms', 'pose-anatomy', '  · skinTargets', 'solve-tissue', '  · cycle', 'deform-skins'];
+  expect(rows.filter((_, i) => i % 2 === 0)).toEqual(listed);
   expect(errors).toEqual([]);
 });

@@ -26,6 +26,7 @@ export class ProfilerOverlay extends Container {
   constructor(private readonly runtime: Runtime) {
     super();
     runtime.profiler ??= this.ownProfiler;
+    this.layOut();
     this.onRender = () => this.update();
   }
 
@@ -36,8 +37,14 @@ export class ProfilerOverlay extends Container {
    */
   plot(character: Character, muscle: string): () => void {
     const plot = this.plots.addChild(new ActivationPlot(character, muscle));
-    this.refreshDue = 0;
+    this.refresh();
     return () => this.dropPlot(plot);
+  }
+
+  /** Takes the latest figures now. Call it before a render that no other will soon follow, as when a game pauses. */
+  refresh(): void {
+    this.refreshDue = 0;
+    this.layOut();
   }
 
   override destroy(options: DestroyOptions = { children: true }): void {
@@ -50,11 +57,12 @@ export class ProfilerOverlay extends Container {
       if (plot.character.alive) plot.sample(this.runtime.time);
       else this.dropPlot(plot);
     }
-    if (performance.now() >= this.refreshDue) this.refresh();
+    if (performance.now() < this.refreshDue) return;
+    this.refreshDue = performance.now() + REFRESH_MS;
+    this.layOut();
   }
 
-  private refresh(): void {
-    this.refreshDue = performance.now() + REFRESH_MS;
+  private layOut(): void {
     let bottom = PADDING + this.timings.show(this.runtime.profiler ?? this.ownProfiler);
     for (const plot of this.plots.children) {
       plot.y = bottom + GAP;

@@ -5,7 +5,7 @@ import { COLOURS, createCaption, LINE_HEIGHT, WIDTH } from './style.ts';
 
 const BARS = { left: 112, width: WIDTH - 112 - 44, height: 6 };
 
-/** A row for the whole tick, each system and each stage of the solver: a bar to its mean, a faint one to its p95. */
+/** A row for the whole tick, each system and, under it, its kernels: a bar to its mean, a faint one to its p95. */
 export class TimingBars extends Container {
   private readonly bars = this.addChild(new Graphics());
   private readonly captions = new Map<string, [Text, Text]>();
@@ -13,11 +13,13 @@ export class TimingBars extends Container {
   /** @returns Its height. */
   show(profiler: Profiler): number {
     const frame = profiler.frame();
-    const rows: [string, Timing][] = [
-      ['tick, ms', frame],
-      ...Object.entries(profiler.systems()),
-      ...Object.entries(profiler.stages()).map(([stage, timing]): [string, Timing] => [`  · ${stage}`, timing]),
-    ];
+    const stages = Object.entries(profiler.stages());
+    const systemOf = new Map(profiler.spans.map(({ stage, name }) => [stage, name]));
+    const rows: [string, Timing][] = [['tick, ms', frame]];
+    for (const [system, timing] of Object.entries(profiler.systems())) {
+      rows.push([system, timing]);
+      for (const [stage, own] of stages) if (systemOf.get(stage) === system) rows.push([`  · ${stage}`, own]);
+    }
     // The whole width is a tick in real time, unless ticks take longer.
     const pixelsPerMs = BARS.width / Math.max(1000 * TICK_SECONDS, frame.p95Ms, frame.meanMs);
     this.bars.clear();

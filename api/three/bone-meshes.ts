@@ -7,7 +7,7 @@ import {
   MeshStandardMaterial,
   Quaternion,
   SRGBColorSpace,
-} from 'three/webgpu';
+} from 'three';
 import { POSE_STRIDE } from '../../engine/core/geometry/poses.ts';
 import type { FigureBone } from '../../engine/simulation/skeleton/figure.ts';
 import type { Character } from '../character.ts';
@@ -23,7 +23,7 @@ export class BoneMeshes extends Group {
   private readonly material = new MeshStandardMaterial({ roughness: 0.6 });
   private readonly poses: Float64Array;
 
-  constructor({ mesh, figure, poses }: Character) {
+  constructor({ mesh, figure, poses }: Pick<Character, 'mesh' | 'figure' | 'poses'>) {
     super();
     this.poses = mesh?.bonePoses ?? poses;
     this.material.color.setRGB(...BONE_COLOUR, SRGBColorSpace);

@@ -1,4 +1,4 @@
-import { Group, type Object3D } from 'three/webgpu';
+import { Group, type Object3D } from 'three';
 import type { Character } from '../character.ts';
 import type { CharacterMesh } from '../character-mesh.ts';
 import { BoneMeshes } from './bone-meshes.ts';

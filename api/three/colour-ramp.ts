@@ -1,4 +1,4 @@
-import { DataTexture, LinearFilter, SRGBColorSpace, Vector3 } from 'three/webgpu';
+import { DataTexture, LinearFilter, SRGBColorSpace, Vector3 } from 'three';
 import { type Colour, FULL_STRAIN, muscleColour, strainColour } from '../palette.ts';
 
 export type Colouring = 'activation' | 'strain';

@@ -1,12 +1,4 @@
-import {
-  Color,
-  CylinderGeometry,
-  InstancedMesh,
-  MeshStandardMaterial,
-  Object3D,
-  SRGBColorSpace,
-  Vector3,
-} from 'three/webgpu';
+import { Color, CylinderGeometry, InstancedMesh, MeshStandardMaterial, Object3D, SRGBColorSpace, Vector3 } from 'three';
 import { posePoint } from '../../engine/core/geometry/poses.ts';
 import type { Waypoint } from '../../engine/simulation/skeleton/figure.ts';
 import type { Character } from '../character.ts';
@@ -23,7 +15,7 @@ const point = [0, 0, 0];
 
 /** A rod for each straight piece of a character's line muscles, coloured by activation. */
 export class LineRods extends InstancedMesh<CylinderGeometry, MeshStandardMaterial> {
-  constructor(private readonly character: Character) {
+  constructor(private readonly character: Pick<Character, 'figure' | 'poses' | 'muscles'>) {
     const geometry = new CylinderGeometry(RADIUS, RADIUS, 1, 6, 1, true).translate(0, 0.5, 0);
     const count = character.figure.lines.reduce((sum, { path }) => sum + path.length - 1, 0);
     super(geometry, new MeshStandardMaterial({ roughness: 0.5 }), count);
@@ -32,9 +24,9 @@ export class LineRods extends InstancedMesh<CylinderGeometry, MeshStandardMateri
   }
 
   update(): void {
-    const { figure, muscles } = this.character;
+    const { figure, poses, muscles } = this.character;
     // Rods are placed relative to the root, so that they stay precise far from the world's origin.
-    this.position.fromArray(this.character.jointPosition(undefined, point));
+    this.position.fromArray(posePoint(poses, 0, figure.bones[0].joint.centre, point));
     let next = 0;
     for (const [line, { path }] of figure.lines.entries()) {
       colour.setRGB(...muscleColour(muscles[line].activation), SRGBColorSpace);

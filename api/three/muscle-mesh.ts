@@ -6,16 +6,16 @@ import {
   InterleavedBufferAttribute,
   Mesh,
   MeshStandardMaterial,
-  type MeshStandardNodeMaterial,
   Sphere,
   Vector3,
-} from 'three/webgpu';
+} from 'three';
+import type { MeshStandardNodeMaterial } from 'three/webgpu';
 import type { CharacterMesh } from '../character-mesh.ts';
 import { type Colouring, ColourRamp, rampRow } from './colour-ramp.ts';
 import { SolverTexture } from './solver-texture.ts';
 
 /** Where `CharacterMesh.vertices` keeps each thing, in floats. */
-const VERTEX = { position: 0, strain: 3, normal: 4, activation: 7, stride: 8 };
+export const VERTEX = { position: 0, strain: 3, normal: 4, activation: 7, stride: 8 };
 const ROUGHNESS = 0.42;
 
 /** All of a character's muscles in one draw call. */

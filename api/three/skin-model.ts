@@ -10,7 +10,7 @@ import {
   Skeleton,
   SkinnedMesh,
   SRGBColorSpace,
-} from 'three/webgpu';
+} from 'three';
 import type { SkinModel } from '../../engine/simulation/skin/model.ts';
 import { SKIN_COLOUR, SKIN_ROUGHNESS } from '../palette.ts';
 

@@ -120,6 +120,20 @@ test('a model that the game poses is left alone, and is unchanged in its bind po
   const relaxed = missAt(0);
   expect(relaxed).toBeLessThan(0.0003);
   expect(missAt(0.5)).toBeGreaterThan(4 * relaxed);
+
+  const works = (change: () => void) => {
+    change();
+    view.updateMatrixWorld();
+    const { version } = view.skin;
+    runtime.step();
+    return view.skin.version > version;
+  };
+  const [show, draw] = [
+    (visible) => () => Object.assign(view, { visible }),
+    (drawn) => () => Object.assign(view.skin, { drawn }),
+  ];
+  const changes = [show(false), show(true), draw(false), show(false), show(true), draw(true)];
+  expect(changes.map(works)).toEqual([false, true, false, false, false, true]);
 });
 
 test.for(['CesiumMan', 'human-base-animations'])('the anatomy fits inside %s, and moves it', async (name, context) => {

@@ -6,7 +6,7 @@ import {
   Matrix4,
   type Object3D,
   type SkinnedMesh,
-} from 'three/webgpu';
+} from 'three';
 import { NodePoser } from '../../engine/simulation/skin/node-poser.ts';
 import type { Character } from '../character.ts';
 import type { Skin, SkinOptions } from '../skin.ts';
@@ -30,6 +30,8 @@ export class SkinView extends Group {
   /** What `dispose` does, to free what this made and to put back what it changed. */
   private readonly undo: (() => void)[] = [];
   private version = -1;
+  /** Whether it was this that cleared `skin.drawn`, on being hidden. If the game did, only the game sets it again. */
+  private isSuspended = false;
 
   /** Unless it is `animated`, a model becomes this view's child, in the runtime's world space. */
   static async create(character: Character, { model, animated, ...options }: SkinViewOptions = {}): Promise<SkinView> {
@@ -93,8 +95,11 @@ export class SkinView extends Group {
 
   private update(): void {
     const { skin, poser } = this;
-    skin.drawn = this.visible;
-    if (!this.visible) return;
+    if (this.visible ? this.isSuspended : skin.drawn) {
+      skin.drawn = this.visible;
+      this.isSuspended = !this.visible;
+    }
+    if (!skin.drawn) return;
     if (poser) for (const node of poser.moving) this.pose(poser, node);
     if (skin.version === this.version) return;
     this.version = skin.version;

@@ -5,14 +5,16 @@ import { posePoint } from '../../../engine/core/geometry/poses.ts';
 import { findBone, type Load } from '../../../engine/simulation/skeleton/edits.ts';
 import { ActivationHistory } from './activation-history.ts';
 import type { DisplayOptions } from './controls.ts';
-import { readDrawnLattice } from './drawn-lattice.ts';
 import { Layers } from './layers.ts';
+import { readDrawnLattice } from './read-back.ts';
 import { WIRE_KINDS, type WireKind, WireLayer } from './wire-layer.ts';
 
 /** kg/m³. */
 const IRON_DENSITY = 7870;
 const IRON = new MeshStandardMaterial({ color: 0x4a505a, roughness: 0.35 });
 const BALL = new SphereGeometry(1, 32, 24);
+
+type Anatomy = Pick<Character, 'figure' | 'poses' | 'mesh'>;
 
 /** A character, and all that the viewer draws and remembers of it. */
 export class Actor extends Group {
@@ -32,7 +34,7 @@ export class Actor extends Group {
     baseline?: Character,
   ) {
     super();
-    this.sides = (baseline ? [character, baseline] : [character]).map((each) => new Layers(each));
+    this.sides = (baseline ? [character, baseline] : [character]).map((each) => new Layers(world, each));
     this.history = new ActivationHistory(world, character);
     this.weights = loads.map(({ bone, mass }) => {
       const ball = new Mesh(BALL, IRON);
@@ -53,9 +55,13 @@ export class Actor extends Group {
     if (baseline) baseline.visible = shown;
   }
 
-  /** Where the middle of one of the figure's bones is drawn. */
-  boneCentre(bone: number): Vector3 {
-    const { poses, figure } = this.character;
+  /** Its figure and muscles as they are drawn: its own, or those that are fitted to the user's character. */
+  get anatomy(): Anatomy {
+    return this.sides[0].fitted ?? this.character;
+  }
+
+  /** Where the middle of one of the figure's bones is. */
+  boneCentre(bone: number, { poses, figure }: Anatomy = this.character): Vector3 {
     return new Vector3().fromArray(posePoint(poses, bone, figure.bones[bone].box.centre, [0, 0, 0]));
   }
 
@@ -82,11 +88,12 @@ export class Actor extends Group {
   async update(display: DisplayOptions, eye: Vector3, picked: string | undefined, isStill: boolean): Promise<void> {
     const { character } = this;
     await Promise.all(this.sides.map((layers) => layers.update(display, picked, isStill)));
-    for (const { bone, ball } of this.weights) ball.position.copy(this.boneCentre(bone));
+    for (const { bone, ball } of this.weights) ball.position.copy(this.boneCentre(bone, this.anatomy));
     for (const [kind, layer] of this.wires) layer.visible = display[kind];
     const wanted = WIRE_KINDS.filter((kind) => display[kind]);
     if (wanted.length === 0 || !character.mesh) return;
     const lattice = await readDrawnLattice(this.world, character);
+    this.sides[0].fitted?.shiftLattices(lattice.vertices);
     for (const kind of wanted) {
       const layer = this.wires.get(kind) ?? new WireLayer(kind, lattice.body);
       if (!this.wires.has(kind)) this.wireLayers.add(layer);

@@ -21,7 +21,7 @@ const SWITCHES = [
   'track',
   'profiler',
 ] as const;
-const ABLATIONS = ['multigrid', 'collision', 'fibres'] as const;
+export const ABLATIONS = ['multigrid', 'collision', 'fibres'] as const;
 const NEED_TISSUE = ['muscles', 'strokes', 'tets', 'cages', 'dynamics', 'compare', ...ABLATIONS];
 /** The end of the slider. Beyond it a skin is a caricature. */
 const MOST_GAIN = 4;
@@ -40,48 +40,54 @@ export type DisplayOptions = Record<(typeof SWITCHES)[number], boolean> & {
   gain: number;
 };
 
-/** What the user has chosen in place of the scene's own. A change of it starts the scene afresh. */
-export interface LoadOptions {
-  quality?: Quality;
-  backend?: BackendChoice;
-  /** Which of a dropped file's, if it has several. */
-  animation?: string;
-  fat?: number;
-  compare: boolean;
-  readonly files: DroppedFiles;
-  readonly ablations: Partial<Record<(typeof ABLATIONS)[number], boolean>>;
+/** The scene, and what the user has chosen in place of its own settings. A change of it starts the scene afresh. */
+export interface LoadOptions extends DroppedFiles, Partial<Record<(typeof ABLATIONS)[number], boolean>> {
+  readonly scene: string;
+  readonly quality?: Quality;
+  readonly backend?: BackendChoice;
+  /** The names of the dropped clip's animations if it has several, and the one to play. */
+  readonly animations?: readonly string[];
+  readonly animation?: string;
+  readonly fat?: number;
+  readonly compare?: boolean;
 }
+
+interface Listeners {
+  /** A setting that shows in the next frame has changed. */
+  redraw(name: string): void;
+  load(change: Partial<LoadOptions>): void;
+}
+
+const NO_CLIP = { clip: undefined, animations: undefined, animation: undefined };
 
 /** The form of settings. */
 export class Controls {
-  readonly choices: LoadOptions = { compare: false, files: {}, ablations: {} };
   private readonly form = element<HTMLFormElement>('controls');
   private hadTissue = true;
   /** What the last scene asked of the skin, so that loading it again undoes nothing that the user has set. */
   private skinAsked = '';
 
-  constructor(scenes: readonly string[], onChange: (name: string, restarts: boolean) => void) {
+  constructor(scenes: readonly string[], { redraw, load }: Listeners) {
     for (const [name, options] of Object.entries({ scene: scenes, quality: QUALITIES, backend: BACKEND_CHOICES })) {
       this.field(name).append(...options.map((option) => new Option(option.split(/[\\/]/).at(-1), option)));
     }
     addEventListener('change', ({ target }) => {
       const { name } = target as HTMLInputElement;
       this.paintKey();
-      onChange(name, this.choose(name));
+      if (name === 'skin') this.showSkin(this.field(name).checked);
+      const change = this.changeOf(name);
+      if (change) load(change);
+      else redraw(name);
     });
     watchFiles(async (slot, files) => {
-      this.choices.files[slot] = files.length > 0 ? files : undefined;
-      showFileNames(this.choices.files);
-      if (slot === 'clip') this.offerAnimations(await listAnimations(files[0]));
-      onChange(slot, true);
+      const chosen = files.length > 0 ? files : undefined;
+      load(
+        slot === 'clip' ? { clip: chosen, ...chooseAnimation(await listAnimations(files[0])) } : { character: chosen },
+      );
     });
-    this.field('gain').oninput = () => onChange('gain', false);
+    this.field('gain').oninput = () => redraw('gain');
     this.field('fat').max = `${SKIN_RANGES.fat.most}`;
     this.paintKey();
-  }
-
-  get scene(): string {
-    return this.field('scene').value;
   }
 
   get display(): DisplayOptions {
@@ -90,14 +96,26 @@ export class Controls {
     return { ...switches, colouring: this.field('colouring').value, speed, gain } as DisplayOptions;
   }
 
+  /** Shows what was asked for: before it loads, and again once a change has been refused. */
+  showLoadOptions(options: LoadOptions): void {
+    const { scene, backend, animations = [], animation = '', compare = false } = options;
+    showFileNames(options);
+    this.field('scene').value = scene;
+    this.field('compare').checked = compare;
+    if (backend) this.field('backend').value = backend;
+    this.field('animation').replaceChildren(...animations.map((name) => new Option(name, name)));
+    this.field('animation').value = animation;
+    element('animations').hidden = animations.length === 0;
+  }
+
   /** Shows the settings that a scene has started with. */
-  reflect({ scene, options, hasTissue, takesSkin }: LoadedScene): void {
+  reflect({ scene, options, hasTissue, takesSkin, compares }: LoadedScene): void {
     const settings = tissueSettings(scene.quality, scene.tissue.settings);
     this.field('quality').value = scene.quality;
     this.field('backend').value = scene.backend;
     for (const name of ABLATIONS) this.field(name).checked = settings[name];
     for (const name of NEED_TISSUE) this.field(name).disabled = !hasTissue;
-    this.field('compare').disabled &&= !this.choices.compare;
+    this.field('compare').disabled &&= !compares;
     if (hasTissue !== this.hadTissue) this.field('lines').checked = !hasTissue;
     this.hadTissue = hasTissue;
 
@@ -114,32 +132,20 @@ export class Controls {
     if (!takesSkin && this.field('skin').checked) this.showSkin(false);
   }
 
-  /** The first is often a mere pose, so it starts with a walk if there is one. */
-  private offerAnimations(names: readonly string[]): void {
-    const menu = this.field('animation');
-    menu.replaceChildren(...names.map((name) => new Option(name, name)));
-    element('animations').hidden = names.length < 2;
-    this.choices.animation = names.length < 2 ? undefined : (names.find((name) => /walk/i.test(name)) ?? names[0]);
-    menu.value = this.choices.animation ?? '';
-  }
-
   /** Skin takes the place of bones and muscles, until the user asks for those again. */
   private showSkin(shown: boolean): void {
     this.field('skin').checked = shown;
     for (const name of ['bones', 'muscles']) this.field(name).checked = !shown;
   }
 
-  /** @returns Whether the field is one that a scene is loaded by. */
-  private choose(name: string): boolean {
+  /** Undefined unless the field is one that a scene is loaded by. */
+  private changeOf(name: string): Partial<LoadOptions> | undefined {
     const { value, checked } = this.field(name);
-    const ablation = ABLATIONS.find((known) => known === name);
-    if (name === 'skin') this.showSkin(checked);
-    if (ablation) this.choices.ablations[ablation] = checked;
-    else if (['quality', 'backend', 'animation'].includes(name)) Object.assign(this.choices, { [name]: value });
-    else if (name === 'fat') this.choices.fat = Number(value);
-    else if (name === 'compare') this.choices.compare = checked;
-    else return name === 'scene';
-    return true;
+    // A dropped clip belongs to the scene that it was dropped on.
+    if (name === 'scene') return { scene: value, ...NO_CLIP };
+    if (name === 'fat') return { fat: Number(value) };
+    if (['quality', 'backend', 'animation'].includes(name)) return { [name]: value };
+    return ['compare', ...ABLATIONS].includes(name) ? { [name]: checked } : undefined;
   }
 
   private paintKey(): void {
@@ -153,4 +159,10 @@ export class Controls {
   private field(name: string): HTMLInputElement {
     return this.form.elements.namedItem(name) as HTMLInputElement;
   }
+}
+
+/** The first is often a mere pose, so it starts with a walk if there is one. */
+function chooseAnimation(names: readonly string[]): Pick<LoadOptions, 'animations' | 'animation'> {
+  const animations = names.length < 2 ? [] : names;
+  return { animations, animation: animations.find((name) => /walk/i.test(name)) ?? animations[0] };
 }

@@ -1,7 +1,9 @@
-import { type Box3, Group, type Material } from 'three/webgpu';
-import type { Character } from '../../../api/index.ts';
+import { type Box3, Group, type Material, type Ray, Raycaster, type Vector3 } from 'three/webgpu';
+import type { Character, World } from '../../../api/index.ts';
 import { CharacterView, SkinView, type SkinViewOptions } from '../../../api/three/index.ts';
 import type { DisplayOptions } from './controls.ts';
+import { FittedAnatomy } from './fitted-anatomy.ts';
+import { FittedView } from './fitted-view.ts';
 
 /** How a skin is drawn while there is anything to see beneath it. */
 const GHOST = { transparent: true, opacity: 0.25, depthWrite: false };
@@ -14,8 +16,12 @@ const solids = new WeakMap<Material, typeof GHOST>();
 export class Layers extends Group {
   private readonly anatomy: CharacterView;
   private skin: SkinView | undefined;
+  private fittedView: FittedView | undefined;
 
-  constructor(readonly character: Character) {
+  constructor(
+    private readonly world: World,
+    readonly character: Character,
+  ) {
     super();
     this.anatomy = new CharacterView(character);
     this.add(this.anatomy);
@@ -32,12 +38,35 @@ export class Layers extends Group {
     for (const mesh of this.skin?.meshes ?? []) bounds.expandByObject(mesh);
   }
 
+  /** The anatomy inside the user's character, while that is what is drawn. */
+  get fitted(): FittedAnatomy | undefined {
+    return this.fittedView?.visible ? this.fittedView.anatomy : undefined;
+  }
+
+  /** Where a ray first meets the skin, if that is shown. */
+  hitSkin(ray: Ray): Vector3 | undefined {
+    if (!this.skin?.visible) return undefined;
+    // three.js keeps the bounds of whichever pose it first saw.
+    for (const mesh of this.skin.meshes) Object.assign(mesh, { boundingBox: null, boundingSphere: null });
+    return new Raycaster(ray.origin, ray.direction).intersectObjects([...this.skin.meshes], false)[0]?.point;
+  }
+
+  /** The muscles where they lie under the skin, which a frame does not work out unless they are shown. */
+  async anatomyUnderSkin(): Promise<Pick<Character, 'mesh'>> {
+    this.character.drawn = true;
+    const fitted = this.fit()?.anatomy;
+    await fitted?.update();
+    return fitted ?? this.character;
+  }
+
   /** @param isStill Whether time stands, so that a skin has to be asked to catch up. */
   async update(display: DisplayOptions, highlighted: string | undefined, isStill: boolean): Promise<void> {
     const { anatomy, skin: view } = this;
     const showsInside = INNER_LAYERS.some((layer) => display[layer]);
+    const fitted = display.skin && showsInside ? this.fit() : undefined;
     for (const layer of ['bones', 'lines', 'muscles'] as const) anatomy[layer].visible = display[layer];
-    Object.assign(anatomy, { colouring: display.colouring, highlighted });
+    Object.assign(anatomy, { colouring: display.colouring, highlighted, visible: !fitted });
+    if (this.fittedView) this.fittedView.visible = fitted !== undefined;
     this.character.drawn = showsInside;
     if (!view) return;
     const wasHidden = !view.visible;
@@ -47,7 +76,10 @@ export class Layers extends Group {
       mesh.castShadow = !showsInside;
       for (const material of [mesh.material].flat()) setGhost(material, showsInside);
     }
-    if (display.skin && (isStill || wasHidden)) await view.skin.refresh();
+    await Promise.all([
+      fitted?.update(display, highlighted),
+      display.skin && (isStill || wasHidden) && view.skin.refresh(),
+    ]);
   }
 
   /** The other pane's layers need no work. */
@@ -58,7 +90,19 @@ export class Layers extends Group {
   override dispose(): void {
     this.anatomy.dispose();
     this.skin?.dispose();
+    this.fittedView?.dispose();
     super.dispose();
+  }
+
+  /** It takes a second or two, so it waits until it is needed. The built-in skin needs none. */
+  private fit(): FittedView | undefined {
+    const fit = this.skin?.skin.outfit.fitted;
+    if (fit && !this.fittedView) {
+      this.fittedView = new FittedView(new FittedAnatomy(this.world, this.character, fit));
+      this.fittedView.visible = false;
+      this.add(this.fittedView);
+    }
+    return this.fittedView;
   }
 }
 

@@ -4,11 +4,12 @@ import type { Character } from '../../../api/index.ts';
 import { loadEmg } from '../../../api/load-emg.ts';
 import { Runtime } from '../../../api/runtime.ts';
 import { loadScene, type Scene, type SceneCharacter } from '../../../api/scene.ts';
+import { Profiler } from '../../../engine/core/profiler.ts';
 import { clipSeconds } from '../../../engine/simulation/motion/clip.ts';
 import type { SceneOptions } from '../../cli/scene-options.ts';
 import { Actor } from './actor.ts';
-import type { LoadOptions } from './controls.ts';
-import { pathOf, withDroppedFiles } from './dropped-files.ts';
+import { ABLATIONS, type LoadOptions } from './controls.ts';
+import { type DroppedFiles, pathOf, withDroppedFiles } from './dropped-files.ts';
 import { disposeModel, loadModel } from './model.ts';
 import { hideProgress, showProgress, showWarning } from './notices.ts';
 import { remotePlatform } from './remote.ts';
@@ -17,6 +18,7 @@ import { remotePlatform } from './remote.ts';
 const MARGIN = 0.15;
 /** Seconds for which a clip that does not loop holds its last frame. */
 const REST_BEFORE_REPLAY = 1;
+const PROFILED_TICKS = 120;
 /** A dropped clip has no controller, and what the command line said of another clip does not hold for it. */
 const POSED = { skeleton: 'posed', controller: undefined, range: undefined, loop: undefined } as const;
 
@@ -26,31 +28,28 @@ export class LoadedScene {
   pauseAt: number;
   private skinning: Promise<void> | undefined;
 
-  static async load(
-    name: string,
-    choices: LoadOptions,
-    device: GPUDevice | undefined,
-    signal: AbortSignal,
-  ): Promise<LoadedScene> {
-    const { platform: served, overrides } = await remotePlatform(name, device, signal);
-    const { quality = overrides.quality, backend = overrides.backend, fat = overrides.fat, files } = choices;
-    const platform = withDroppedFiles(served, files);
-    const animation = choices.animation === undefined ? '' : `#${choices.animation}`;
-    const options: SceneOptions = {
+  static async load(chosen: LoadOptions, device: GPUDevice | undefined, signal: AbortSignal): Promise<LoadedScene> {
+    const { platform: served, overrides } = await remotePlatform(chosen.scene, device, signal);
+    const { quality = overrides.quality, backend = overrides.backend, fat = overrides.fat } = chosen;
+    const platform = withDroppedFiles(served, chosen);
+    const animation = chosen.animation === undefined ? '' : `#${chosen.animation}`;
+    const ablations = Object.fromEntries(ABLATIONS.flatMap((name) => (name in chosen ? [[name, chosen[name]]] : [])));
+    const asked: SceneOptions = {
       ...overrides,
-      ...(files.clip && { ...POSED, clip: pathOf(files, 'clip') + animation }),
-      ...(files.character && { character: pathOf(files, 'character'), characterMap: undefined }),
-      ...{ quality, backend, fat, tissue: overrides.tissue !== false && choices.ablations },
+      ...(chosen.clip && { ...POSED, clip: pathOf(chosen, 'clip') + animation }),
+      ...{ quality, backend, fat, tissue: overrides.tissue !== false && ablations },
     };
-    const scene = await loadScene(platform, name, options);
+    const scene = await loadScene(platform, chosen.scene, asked);
+    const options = { ...asked, ...droppedCharacter(chosen, scene) };
     const model = options.character === undefined ? undefined : await loadModel(platform, options.character);
-    const runtime = new Runtime(platform, { onWarning: showWarning });
+    // It always profiles, so that there are figures to show once it is paused.
+    const runtime = new Runtime(platform, { onWarning: showWarning, profiler: new Profiler(PROFILED_TICKS) });
     try {
       const emg = await Promise.all(
-        scene.characters.map((character) => (files.clip ? [] : loadEmg(platform, character, scene.file))),
+        scene.characters.map((character) => (chosen.clip ? [] : loadEmg(platform, character, scene.file))),
       );
       const characters = await runtime.load(scene);
-      const baselines = choices.compare ? await runtime.load(scene) : [];
+      const baselines = chosen.compare ? await runtime.load(scene) : [];
       for (const baseline of baselines) skinPlainly(runtime, baseline);
       const actors = characters.map(
         (character, i) =>
@@ -61,6 +60,7 @@ export class LoadedScene {
       signal.throwIfAborted();
       return loaded;
     } catch (error) {
+      if (model) disposeModel(model);
       runtime.dispose();
       throw error;
     }
@@ -140,6 +140,17 @@ export class LoadedScene {
     if (this.model) disposeModel(this.model);
     this.runtime.dispose();
   }
+}
+
+/** It stays from scene to scene, so it must not keep one that it does not fit from loading. */
+function droppedCharacter(files: DroppedFiles, { characters, tissue }: Scene): SceneOptions {
+  const character = pathOf(files, 'character');
+  if (character === undefined) return {};
+  const isWhole = ({ description: { figure }, anatomyFile }: SceneCharacter) =>
+    figure.source === 'human' && figure.region === 'whole' && !anatomyFile;
+  if (tissue.enabled && characters.every(isWhole)) return { character, characterMap: undefined };
+  showWarning(`${character} is left out: it needs the whole built-in human, with tissue. Choose walk or follow.`);
+  return {};
 }
 
 /** Switches its tissue off without the fade. */

@@ -2,6 +2,7 @@ import { Controls } from './controls.ts';
 import { element, showError, showProgress, showWarning } from './notices.ts';
 import { watchPointer } from './pointer.ts';
 import { fetchMenu, listen } from './remote.ts';
+import { watchShortcuts } from './shortcuts.ts';
 import { Viewer } from './viewer.ts';
 import { requestDevice, Viewport } from './viewport.ts';
 
@@ -16,26 +17,20 @@ const canvas = element<HTMLCanvasElement>('stage');
 const device = await requestDevice();
 device?.lost.then(({ message }) => showError(`The GPU device was lost (${message}). Reload the page.`));
 const viewport = await Viewport.open(canvas, device);
-const controls = new Controls(await fetchMenu(), (name, restarts) => {
-  if (name === 'track' && controls.display.track) viewport.recentre();
-  if (restarts) viewer.load();
-  else viewer.redraw();
+const scenes = await fetchMenu();
+const controls = new Controls(scenes, {
+  load: (change) => viewer.load(change),
+  redraw(name) {
+    if (name === 'track' && controls.display.track) viewport.recentre();
+    viewer.redraw();
+  },
 });
-const viewer = new Viewer(viewport, controls, device);
+const viewer = new Viewer(viewport, controls, device, scenes[0]);
 
-const shortcuts: Record<string, HTMLElement | undefined> = {
-  ' ': element('play'),
-  '.': element('step'),
-  r: element('restart'),
-};
 element('play').onclick = () => viewer.play();
 element('step').onclick = () => viewer.step();
 element('restart').onclick = () => viewer.load();
-addEventListener('keydown', ({ key, target, ctrlKey, metaKey }) => {
-  // A control that has the focus keeps the keys that work it.
-  const taken = target instanceof HTMLSelectElement || (key === ' ' && target !== document.body);
-  if (!taken && !ctrlKey && !metaKey) shortcuts[key]?.click();
-});
+watchShortcuts({ ' ': element('play'), '.': element('step'), r: element('restart') });
 
 watchPointer(canvas, viewport, {
   grab: (ray) => viewer.grab(ray),
@@ -57,10 +52,10 @@ addEventListener('resize', () => {
 });
 
 listen((event) => {
-  if (event.scene !== controls.scene) return;
+  if (event.scene !== viewer.loader.options.scene) return;
   if ('changed' in event) viewer.load();
   else if ('warning' in event) showWarning(event.warning);
-  else if (viewer.isLoading) showProgress(`Building the body, once: ${event.step}`, event.share);
+  else if (viewer.loader.isLoading) showProgress(`Building the body, once: ${event.step}`, event.share);
 });
 
 viewer.play(!new URLSearchParams(location.search).has('paused'));

@@ -1,13 +1,16 @@
 import { Box3, Matrix4, Quaternion, type Ray, Vector3 } from 'three/webgpu';
+import type { CharacterMesh } from '../../../api/character-mesh.ts';
+import { VERTEX } from '../../../api/three/muscle-mesh.ts';
 import { POSE_STRIDE, posePoint } from '../../../engine/core/geometry/poses.ts';
-import { placePoints } from '../../../engine/core/geometry/tets.ts';
 import type { Actor } from './actor.ts';
 import type { DisplayOptions } from './controls.ts';
-import { readDrawnLattice } from './drawn-lattice.ts';
+import { readSurfaces } from './read-back.ts';
 
 /** Metres: how far a ray may miss a line, or a bone's box. */
 const LINE_REACH = 0.008;
 const BOX_REACH = 0.02;
+/** Metres: skin that is further than this from any muscle, such as the scalp, has none beneath. */
+const SKIN_REACH = 0.06;
 const UNIT_SCALE = new Vector3(1, 1, 1);
 
 interface Hit {
@@ -30,7 +33,7 @@ export function pickBone(actors: readonly Actor[], ray: Ray): BoneHit | undefine
   return nearest(actors.flatMap((actor) => boneHits(actor, ray)));
 }
 
-/** Among the layers that are shown. */
+/** Among the layers that are shown or, if the ray meets none of those, beneath the skin. */
 export async function pickMuscle(
   actors: readonly Actor[],
   ray: Ray,
@@ -41,7 +44,15 @@ export async function pickMuscle(
     ({ character }) => character.mesh && (display.muscles || display.strokes || display.tets),
   );
   const volumes = await Promise.all(fleshed.map((actor) => volumeHits(actor, ray)));
-  return nearest([...lines, ...volumes.flat()]);
+  const shown = nearest([...lines, ...volumes.flat()]);
+  if (shown) return shown;
+  const touched = nearest(
+    actors.flatMap((actor) => {
+      const point = actor.sides[0].hitSkin(ray);
+      return point ? [{ actor, point, distance: point.distanceTo(ray.origin) }] : [];
+    }),
+  );
+  return touched && muscleBeneath(touched);
 }
 
 function boneHits(actor: Actor, ray: Ray): BoneHit[] {
@@ -56,7 +67,7 @@ function boneHits(actor: Actor, ray: Ray): BoneHit[] {
 }
 
 function lineHits(actor: Actor, ray: Ray): MuscleHit[] {
-  const { figure, poses } = actor.character;
+  const { figure, poses } = actor.anatomy;
   const onRay = new Vector3();
   return figure.lines.flatMap(({ name, path }, line) => {
     const points = path.map(({ bone, point }) => new Vector3().fromArray(posePoint(poses, bone, point, [0, 0, 0])));
@@ -68,28 +79,48 @@ function lineHits(actor: Actor, ray: Ray): MuscleHit[] {
 }
 
 async function volumeHits(actor: Actor, ray: Ray): Promise<MuscleHit[]> {
-  const { Anatomy, Character, Muscle } = actor.world.components;
-  const { entity } = actor.character;
+  const { origin, surfaces } = await readMuscles(actor, actor.anatomy.mesh);
+  const local = ray.clone();
+  local.origin.sub(origin);
+  return surfaces.flatMap(({ name, lines, vertices, triangles }) =>
+    crossings(local, vertices, triangles).map((distance) => ({ actor, name, lines, distance })),
+  );
+}
+
+/** The nearest to a point of the skin. A ray could pass through fat alone, and go on to another limb. */
+async function muscleBeneath({ actor, point, distance }: Hit & { point: Vector3 }): Promise<MuscleHit | undefined> {
+  const { origin, surfaces } = await readMuscles(actor, (await actor.sides[0].anatomyUnderSkin()).mesh);
+  const [local, vertex] = [point.clone().sub(origin), new Vector3()];
+  let [found, leastGap]: [MuscleHit | undefined, number] = [undefined, SKIN_REACH];
+  for (const { name, lines, vertices } of surfaces) {
+    for (let at = VERTEX.position; at < vertices.length; at += VERTEX.stride) {
+      const gap = vertex.fromArray(vertices, at).distanceTo(local);
+      if (gap < leastGap) [found, leastGap] = [{ actor, name, lines, distance }, gap];
+    }
+  }
+  return found;
+}
+
+async function readMuscles({ world, character: { entity } }: Actor, mesh: CharacterMesh | undefined) {
+  if (!mesh) return { origin: new Vector3(), surfaces: [] };
+  const { Anatomy, Character, Muscle } = world.components;
   const allTendons = Character.tendons[entity];
   const lines = Anatomy.muscles[entity].map((muscle) => Muscle.tendons[muscle].map((own) => allTendons.indexOf(own)));
-  const { body, origin, vertices } = await readDrawnLattice(actor.world, actor.character);
-  const local = ray.clone();
-  local.origin.sub(new Vector3().fromArray(origin));
-  return body.muscles.flatMap(({ name, lattice, surface }, muscle) => {
-    if (!local.intersectsBox(new Box3().setFromArray(vertices[muscle]))) return [];
-    const positions = placePoints(surface, lattice.tets, vertices[muscle]);
-    return crossings(local, positions, surface.triangles).map((distance) => {
-      return { actor, name, lines: lines[muscle], distance };
-    });
+  const origin = new Vector3().fromArray(mesh.origin);
+  const floats = await readSurfaces(mesh);
+  const surfaces = mesh.muscles.map(({ name, first, count, triangles }, muscle) => {
+    const vertices = floats.subarray(VERTEX.stride * first, VERTEX.stride * (first + count));
+    return { name, lines: lines[muscle], vertices, triangles };
   });
+  return { origin, surfaces };
 }
 
 /** How far along the ray it meets each triangle that it does. */
-function crossings(ray: Ray, positions: Float32Array, triangles: Uint32Array): number[] {
+function crossings(ray: Ray, vertices: Float32Array, triangles: Uint32Array): number[] {
   const [a, b, c, point] = Array.from({ length: 4 }, () => new Vector3());
   const distances: number[] = [];
   for (let first = 0; first < triangles.length; first += 3) {
-    for (const [k, corner] of [a, b, c].entries()) corner.fromArray(positions, 3 * triangles[first + k]);
+    for (const [k, corner] of [a, b, c].entries()) corner.fromArray(vertices, VERTEX.stride * triangles[first + k]);
     if (ray.intersectTriangle(a, b, c, false, point)) distances.push(point.distanceTo(ray.origin));
   }
   return distances;

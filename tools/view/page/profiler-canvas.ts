@@ -17,7 +17,8 @@ export class ProfilerCanvas {
     this.renderer ??= await autoDetectRenderer({ canvas: this.canvas, width: 1, height: 1, ...style });
   }
 
-  render(runtime: Runtime, picked: MuscleHit | undefined): void {
+  /** @param isStill Whether time stands, so that no later frame would bring the figures up to date. */
+  render(runtime: Runtime, picked: MuscleHit | undefined, isStill: boolean): void {
     if (!this.renderer) return;
     this.shown ??= { overlay: new ProfilerOverlay(runtime), plots: new Map() };
     const { overlay, plots } = this.shown;
@@ -28,7 +29,8 @@ export class ProfilerCanvas {
         plots.delete(old);
       }
     }
-    const [width, height] = [Math.ceil(overlay.width), innerHeight];
+    if (isStill) overlay.refresh();
+    const [width, height] = [overlay.width, overlay.height].map(Math.ceil);
     this.canvas.hidden = false;
     if (this.renderer.width !== width || this.renderer.height !== height) this.renderer.resize(width, height);
     this.renderer.render(overlay);

@@ -16,6 +16,12 @@ const waitForText = (page: Page, id: string, text: string) =>
 /** The settings are folded away in so small a window. */
 const toggle = (page: Page, name: string) => page.locator(`[name=${name}], [value=${name}]`).dispatchEvent('click');
 
+async function choose(page: Page, name: string, value: string): Promise<void> {
+  await page.locator(`[name=${name}]`).selectOption(value, { force: true });
+}
+
+const loaded = (page: Page) => page.locator('#loading').waitFor({ state: 'hidden' });
+
 async function step(page: Page, ticks: number): Promise<void> {
   await page.locator('#step').evaluate((button: HTMLElement, count) => {
     for (let tick = 0; tick < count; tick++) button.click();
@@ -104,6 +110,7 @@ test('a drag pushes the body, and --seconds pauses it', async (context) => {
 
 /** Drops a file on the left half of the window, which takes clips, or on the right, which takes characters. */
 async function drop(page: Page, half: 'left' | 'right', name: string, bytes: Buffer): Promise<void> {
+  const width = page.viewportSize()?.width ?? 0;
   const dataTransfer = await page.evaluateHandle(
     ([fileName, base64]) => {
       const transfer = new DataTransfer();
@@ -118,7 +125,7 @@ async function drop(page: Page, half: 'left' | 'right', name: string, bytes: Buf
       dispatchEvent(event('dragenter'));
       document.elementFromPoint(clientX, 50)?.dispatchEvent(event('drop'));
     },
-    [dataTransfer, SIZE[0] * (half === 'left' ? 0.25 : 0.75)] as const,
+    [dataTransfer, width * (half === 'left' ? 0.25 : 0.75)] as const,
   );
 }
 
@@ -148,6 +155,12 @@ test('it shows the skin beside plain skinning, and the two differ only by the ga
   const plain = await compare();
   expect(plain.skin).toBeGreaterThan(500);
   expect(simulated.unlike).toBeGreaterThan(30 + 5 * plain.unlike);
+
+  const skin = (await look(page)).filter(({ x, red, blue }) => x > SIZE[0] / 2 && red > blue + 30);
+  const row = skin.filter(({ y }) => y === skin[Math.floor(0.2 * skin.length)].y);
+  await page.mouse.click(row[row.length >> 1].x, row[0].y);
+  await waitForText(page, 'muscle-name', '_r');
+  expect(await page.textContent('#muscle-name')).toMatch(/deltoid|pectoralis/);
   expect(errors).toEqual([]);
 });
 
@@ -163,13 +176,111 @@ test('it plays a dropped clip on a dropped character, and says what is wrong wit
   await waitForText(page, 'error', 'Your clip broken.bvh');
   await drop(page, 'right', basename(man), readFileSync(man));
   await drop(page, 'left', basename(clips), readFileSync(clips));
-  await waitForText(page, 'time', '0.00 s');
+  await waitForText(page, 'clip-name', basename(clips));
+  await loaded(page);
   expect(await page.inputValue('[name=animation]')).toMatch(/^Walk/);
   const pixels = await look(page);
   // His texture has green stripes, and nothing else on the stage is green.
   expect(pixels.filter(({ red, green, blue }) => green > 1.2 * red && green > 1.5 * blue).length).toBeGreaterThan(100);
   expect(pixels.filter(isFlesh)).toEqual([]);
+
+  // With a see-through skin, flesh must show only where the solid one did.
+  await toggle(page, 'skin');
+  for (const name of ['bones', 'muscles']) await toggle(page, name);
+  const empty = await look(page);
+  const isSkin = ({ x, y }) => pixels[y * SIZE[0] + x].blue !== empty[y * SIZE[0] + x].blue;
+  for (const name of ['skin', 'muscles']) await toggle(page, name);
+  await look(page);
+  const flesh = (await look(page)).filter(({ red, green, blue }) => red > 1.3 * Math.max(green, blue));
+  expect(flesh.length).toBeGreaterThan(500);
+  expect(flesh.filter(isSkin).length / flesh.length).toBeGreaterThan(0.97);
   expect([errors, await page.isHidden('#error')]).toEqual([[], true]);
+});
+
+test('a change that is refused is taken back, and a dropped clip stays with its scene', async (context) => {
+  const { page, errors } = await openPage(context, { size: [200, 150] });
+  await page.goto(`${await startViewer(writeArmScene(scratchFolder()), '--threads', '1')}?paused`);
+  await waitForText(page, 'status', 'CPU');
+  async function refuse(change: () => Promise<void>, message: string) {
+    await change();
+    await waitForText(page, 'error', message);
+    await step(page, 1);
+    await page.keyboard.press('r');
+    await loaded(page);
+    expect(await page.isHidden('#error')).toBe(true);
+    await waitForText(page, 'time', '0.00 s');
+  }
+  await refuse(() => drop(page, 'left', 'broken.bvh', Buffer.from('HIERARCHY')), 'broken.bvh');
+  expect(await page.textContent('#clip-name')).toBe('Choose or drop…');
+  await refuse(() => choose(page, 'backend', 'gpu'), 'no WebGPU adapter');
+  expect(await page.inputValue('[name=backend]')).toBe('auto');
+
+  await drop(page, 'right', 'hero.glb', Buffer.from('glTF'));
+  await drop(page, 'left', 'mine.json', readFileSync('assets/clips/curl.json'));
+  await waitForText(page, 'clip-name', 'mine.json');
+  await loaded(page);
+  expect(await page.textContent('#warnings')).toContain('hero.glb is left out');
+  const asked = page.waitForRequest(/file\?scene=curl&path=.*clips.*curl\.json/);
+  await choose(page, 'scene', 'curl');
+  await asked;
+  expect(await page.textContent('#clip-name')).toBe('Choose or drop…');
+  expect(errors).toEqual([]);
+});
+
+test('keys work after any control, the profiler opens paused, and a small window has room for all', async (context) => {
+  const { page, errors } = await openPage(context, { size: [740, 440] });
+  await page.goto(`${await startViewer(writeArmScene(scratchFolder()), '--no-tissue')}?paused`);
+  await waitForText(page, 'status', 'line muscles only');
+  const settings = () => page.locator('#controls').evaluate((form: HTMLFormElement) => `${[...new FormData(form)]}`);
+  for (const control of ['#step', '[name=speed]', '[name=scene]', '[name=track]', 'summary']) {
+    await page.focus(control);
+    const before = await settings();
+    for (const label of ['Pause', 'Play']) {
+      await page.keyboard.press('Space');
+      expect(await page.textContent('#play'), control).toBe(label);
+    }
+    expect(await settings()).toBe(before);
+  }
+  await page.focus('[name=scene]');
+  await page.keyboard.press('.');
+  await page.keyboard.press('Shift+R');
+  await loaded(page);
+  await waitForText(page, 'time', '0.00 s');
+  expect(await page.inputValue('[name=scene]')).toMatch(/scene\.json$/);
+
+  await step(page, 3);
+  await page.focus('[name=track]');
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Space');
+  const profiler = page.locator('#profiler');
+  await profiler.waitFor();
+  const bars = (await readPixels(page)).filter(({ x, red, blue }) => x > 460 && blue > red + 100);
+  expect(new Set(bars.map(({ y }) => y)).size).toBeGreaterThan(5 * 5);
+
+  await drop(page, 'left', 'broken.bvh', Buffer.from('HIERARCHY'));
+  await waitForText(page, 'error', 'broken.bvh');
+  await page.mouse.move(300, 330);
+  await page.mouse.down();
+  await page.mouse.move(30, 30);
+  await page.mouse.up();
+  expect(await page.evaluate(() => `${getSelection()}`)).toBe('');
+  await look(page);
+  for (const [width, height] of [
+    [740, 440],
+    [360, 640],
+    [1000, 300],
+  ]) {
+    await page.setViewportSize({ width, height });
+    await look(page);
+    const boxes = await page.evaluate(() => {
+      (document.querySelector('#card') as HTMLElement).hidden = false;
+      const panels = document.querySelectorAll('#settings, #transport, #timings, #card, #notices');
+      return [...panels].map((panel) => ({ id: panel.id, ...panel.getBoundingClientRect().toJSON() }));
+    });
+    const meet = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    expect(boxes.filter((a) => a.right > width || a.bottom > height || boxes.some((b) => meet(a, b)))).toEqual([]);
+  }
+  expect(errors).toEqual([]);
 });
 
 test("on WebGPU it solves on the renderer's device, and picks there too", async (context) => {

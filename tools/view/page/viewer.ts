@@ -1,11 +1,12 @@
 import type { Ray } from 'three/webgpu';
-import type { Controls } from './controls.ts';
+import type { Controls, LoadOptions } from './controls.ts';
 import { DragForce } from './drag-force.ts';
 import { LoadedScene } from './loaded-scene.ts';
 import { showMuscleCard } from './muscle-card.ts';
 import { clearNotices, element, hideProgress, showError, showProgress } from './notices.ts';
 import { type MuscleHit, pickBone, pickMuscle } from './picking.ts';
 import { ProfilerCanvas } from './profiler-canvas.ts';
+import { SceneLoader } from './scene-loader.ts';
 import type { Viewport } from './viewport.ts';
 
 /** Runs the loaded scene. It draws only while that plays, or when something has changed. */
@@ -14,7 +15,7 @@ export class Viewer {
   private readonly profiler = new ProfilerCanvas();
   private loaded: LoadedScene | undefined;
   private picked: MuscleHit | undefined;
-  private loading: AbortController | undefined;
+  readonly loader: SceneLoader;
   /** The scene that the camera was last fitted to. */
   private framed: string | undefined;
   /** When the last frame was, if it played. */
@@ -27,29 +28,22 @@ export class Viewer {
     private readonly viewport: Viewport,
     private readonly controls: Controls,
     private readonly device: GPUDevice | undefined,
+    firstScene: string,
   ) {
+    this.loader = new SceneLoader({ scene: firstScene }, (options, signal) => this.open(options, signal), showError);
     viewport.scene.add(this.dragForce);
   }
 
-  get isLoading(): boolean {
-    return this.loading !== undefined;
-  }
-
-  /** Starts the chosen scene afresh. What was shown stays until that is ready, and also if it fails. */
-  async load(): Promise<void> {
-    const { scene: name, choices } = this.controls;
-    this.loading?.abort();
-    this.loading = new AbortController();
-    const { signal } = this.loading;
+  /** Starts the scene afresh, with a change. What was shown stays until that is ready, and also if it fails. */
+  async load(change: Partial<LoadOptions> = {}): Promise<void> {
+    const { loader, controls } = this;
     clearNotices();
-    showProgress(`Loading ${name}`);
-    try {
-      this.begin(name, await LoadedScene.load(name, choices, this.device, signal));
-    } catch (error) {
-      if (!signal.aborted) showError(error);
-    }
-    if (signal.aborted) return;
-    this.loading = undefined;
+    const loading = loader.load(change);
+    controls.showLoadOptions(loader.options);
+    await loading;
+    if (loader.isLoading) return;
+    controls.showLoadOptions(loader.options);
+    if (this.loaded) controls.reflect(this.loaded);
     hideProgress();
     this.redraw();
   }
@@ -84,7 +78,10 @@ export class Viewer {
     if (!this.drawing) this.drawWhileStale();
   }
 
-  private begin(name: string, loaded: LoadedScene): void {
+  private async open(options: LoadOptions, signal: AbortSignal): Promise<void> {
+    const name = options.scene;
+    showProgress(`Loading ${name}`);
+    const loaded = await LoadedScene.load(options, this.device, signal);
     this.dragForce.release();
     this.profiler.hide();
     this.loaded?.dispose();
@@ -131,16 +128,18 @@ export class Viewer {
     const updates = loaded.actors.map((actor) =>
       actor.update(display, viewport.camera.position, actor === picked?.actor ? picked.name : undefined, !this.playing),
     );
-    await Promise.all([...updates, display.profiler && profiler.open()]);
+    // A GPU's times come late, and no frame follows a still one.
+    const timed = display.profiler && !this.playing && loaded.runtime.finish();
+    await Promise.all([...updates, timed, display.profiler && profiler.open()]);
     if (loaded !== this.loaded) return;
 
+    if (display.profiler) profiler.render(loaded.runtime, picked, !this.playing);
+    else profiler.hide();
     this.dragForce.update();
     viewport.divide(loaded.compares ? 2 : 1);
     viewport.render((isLeft) => {
       for (const actor of loaded.actors) actor.showBaseline(isLeft);
     });
-    if (display.profiler) profiler.render(loaded.runtime, picked);
-    else profiler.hide();
     showMuscleCard(picked);
     element('time').textContent = `${loaded.runtime.time.toFixed(2)} s`;
     element('status').textContent = `${loaded.describe()}\nDrawn with ${this.device ? 'WebGPU' : 'WebGL2'}`;
@@ -149,7 +148,7 @@ export class Viewer {
   private advance(loaded: LoadedScene, nowMs: number, speed: number): void {
     const seconds = (nowMs - (this.lastMs ?? nowMs)) / 1000;
     this.lastMs = undefined;
-    if (!this.playing || this.loading) return;
+    if (!this.playing || this.loader.isLoading) return;
     const { runtime } = loaded;
     runtime.advance(Math.min(speed * seconds, loaded.pauseAt - runtime.time));
     loaded.replayIfOver();

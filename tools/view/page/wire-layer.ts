@@ -1,6 +1,6 @@
 import { BufferAttribute, BufferGeometry, LineBasicMaterial, LineSegments, type Vector3 } from 'three/webgpu';
 import type { Body, BodyMuscle } from '../../../engine/simulation/anatomy/body.ts';
-import type { DrawnLattice } from './drawn-lattice.ts';
+import type { DrawnLattice } from './read-back.ts';
 import { cageWire, fibreWire, tetWire, type Wire } from './wires.ts';
 
 /** Metres towards the camera, so that lines on a surface are not half sunk in it. */

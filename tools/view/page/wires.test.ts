@@ -3,7 +3,7 @@ import { vec3d } from 'wgpu-matrix';
 import { posePoint, restPoses } from '../../../engine/core/geometry/poses.ts';
 import { placePoints } from '../../../engine/core/geometry/tets.ts';
 import { openRuntime, stepFor, worldSurface } from '../../testing/runtime.ts';
-import { readDrawnLattice } from './drawn-lattice.ts';
+import { readDrawnLattice } from './read-back.ts';
 import { cageWire, fibreWire, tetWire, type Wire } from './wires.ts';
 
 async function curlingArm() {
