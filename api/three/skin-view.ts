@@ -1,11 +1,11 @@
 import {
   BufferAttribute,
-  DynamicDrawUsage,
   Group,
   type Material,
   Matrix4,
   type Object3D,
   type SkinnedMesh,
+  StreamDrawUsage,
 } from 'three';
 import { NodePoser } from '../../engine/simulation/skin/node-poser.ts';
 import type { Character } from '../character.ts';
@@ -52,7 +52,8 @@ export class SkinView extends Group {
     this.meshes = objects.meshes;
     for (const [index, mesh] of this.meshes.entries()) {
       const { positions, normals } = skin.meshes[index];
-      const live = (values: Float32Array) => new BufferAttribute(values, 3).setUsage(DynamicDrawUsage);
+      // With `DynamicDrawUsage`, WebGPURenderer would upload them in every frame, changed or not.
+      const live = (values: Float32Array) => new BufferAttribute(values, 3).setUsage(StreamDrawUsage);
       const { geometry, frustumCulled } = mesh;
       const own = geometry.clone().setAttribute('position', live(positions));
       if (normals) own.setAttribute('normal', live(normals));
