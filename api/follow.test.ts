@@ -36,7 +36,7 @@ test("a measured walk gives that walker's EMG and ground force", async (context)
   const clip = { name: 'walk.bvh', bytes: new TextEncoder().encode(walkAsBvh(context)) };
   const runtime = await openRuntime();
   const walker = await runtime.spawn('follow', { ...SKELETON_ONLY, clip });
-  const ground = runtime.world.components.Following.ground[walker.entity];
+  const { ground } = runtime.world.components.Following.support[walker.entity];
   const foot = 3 * walker.figure.bones.findIndex(({ role }) => role === 'rightFoot');
   const groups = [/^soleus.*_r$/, /^gastrocnemius.*_r$/, QUADRICEPS, /^tibialis_anterior.*_r$/];
   const rows = trace(runtime, 80, () => [

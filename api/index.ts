@@ -11,6 +11,7 @@ export type { TissueSettings } from '../engine/simulation/tissue/settings.ts';
 export type { Schedule, System, World } from '../engine/simulation/world.ts';
 export type { Character } from './character.ts';
 export type { CharacterMesh } from './character-mesh.ts';
+export type { Collider, ColliderOptions } from './collider.ts';
 export type { ClipBytes } from './load-motion.ts';
 export type { Muscle } from './muscle.ts';
 export type { Fault, RuntimeOptions, SpawnOptions } from './options.ts';

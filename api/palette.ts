@@ -6,6 +6,10 @@ export const BONE_COLOUR: Colour = [0.9, 0.87, 0.76];
 export const SKIN_COLOUR: Colour = [0.8, 0.66, 0.56];
 export const SKIN_ROUGHNESS = 0.55;
 
+/** Of colliders. */
+export const SOLID_COLOUR: Colour = [0.62, 0.67, 0.73];
+export const WATER_COLOUR: Colour = [0.3, 0.6, 0.85];
+
 const TENDON_COLOUR: Colour = [0.9, 0.9, 0.94];
 
 /** Rising levels, each with its colour. */

@@ -4,6 +4,7 @@ import type { Profiler } from '../engine/core/profiler.ts';
 import { type Place, runSchedule, withoutSystem, withSystem } from '../engine/core/schedule.ts';
 import { TICKS_PER_SECOND, wholeActions } from '../engine/core/time.ts';
 import { hashBytes, readSnapshot, writeSnapshot } from '../engine/formats/snapshot-file.ts';
+import { levelBytes } from '../engine/simulation/level/snapshot.ts';
 import { placeMotion } from '../engine/simulation/motion/motion.ts';
 import { loadWorld, saveWorld } from '../engine/simulation/snapshot.ts';
 import { spawnCharacter } from '../engine/simulation/spawn.ts';
@@ -15,6 +16,8 @@ import { checkNumber } from './arguments.ts';
 import { Assets } from './assets.ts';
 import { type BackendInfo, BackendManager } from './backend-manager.ts';
 import { Character } from './character.ts';
+import type { Collider, ColliderOptions } from './collider.ts';
+import { LevelHandles } from './level.ts';
 import {
   checkRuntimeOptions,
   checkSpawnOptions,
@@ -32,6 +35,7 @@ type Placement = Pick<SpawnOptions, 'position' | 'heading' | 'start' | 'onProgre
 export class Runtime {
   /** The bitecs world. Its `components` hold every character's state. */
   readonly world: World = createWorld();
+  private readonly level = new LevelHandles(this.world);
   private readonly assets: Assets;
   private readonly backends: BackendManager;
   private readonly clock = new Clock();
@@ -58,6 +62,16 @@ export class Runtime {
   /** In the order in which they were spawned. A spawn or despawn leaves a list that was read earlier as it was. */
   get characters(): readonly Character[] {
     return this.cast;
+  }
+
+  /** The level, in the order in which it was added. */
+  get colliders(): readonly Collider[] {
+    return this.level.all;
+  }
+
+  /** The plane at y = 0 that every runtime starts with. It can be moved or removed, as any collider can. */
+  get floor(): Collider {
+    return this.level.floor;
   }
 
   /** Simulated seconds. */
@@ -97,6 +111,12 @@ export class Runtime {
   /** Adds all of a scene's characters, or none if any fails to load. */
   async spawnAll(scene: string | URL, options: SpawnOptions = {}): Promise<Character[]> {
     return this.load(await this.loadScene(scene, options), options);
+  }
+
+  /** Adds a part to the level, which every character meets from the next tick on. */
+  addCollider(options: ColliderOptions): Collider {
+    this.checkAlive();
+    return this.level.add(options);
   }
 
   /** @internal */
@@ -153,6 +173,7 @@ export class Runtime {
       release();
     }
     this.cast = [...this.cast, ...spawned];
+    this.level.addScene(scene, position, heading);
     this.stageTimer.restart(this.world.backend);
     return spawned;
   }
@@ -195,7 +216,7 @@ export class Runtime {
     await this.backends.finish();
   }
 
-  /** The state of every character, as it is at this call. */
+  /** The state of every character and collider, as it is at this call. */
   async snapshot(): Promise<Uint8Array<ArrayBuffer>> {
     return writeSnapshot(await saveWorld(this.world, this.entities()));
   }
@@ -209,7 +230,8 @@ export class Runtime {
 
   /** Equal for equal states. */
   async stateHash(): Promise<string> {
-    return hashBytes((await saveWorld(this.world, this.entities())).parts);
+    const { parts, level } = await saveWorld(this.world, this.entities());
+    return hashBytes([...parts, ...levelBytes(level)]);
   }
 
   /** Despawns every character, and frees MuJoCo's memory, threads and GPU buffers. It is safe to call twice. */
@@ -217,6 +239,7 @@ export class Runtime {
     if (this.disposed) return;
     this.disposed = true;
     for (const character of this.cast) character.despawn();
+    for (const collider of this.colliders) collider.remove();
     this.assets.dispose();
     this.backends.dispose();
   }

@@ -1,6 +1,7 @@
 import type { JointMap, UpAxis } from '../engine/authoring/rig/roles.ts';
 import { InputError } from '../engine/core/errors.ts';
 import { readJson } from '../engine/formats/json.ts';
+import type { ColliderDescription } from '../engine/simulation/level/description.ts';
 import { clipSeconds } from '../engine/simulation/motion/clip.ts';
 import type { Motion } from '../engine/simulation/motion/motion.ts';
 import { applyLoads, scaleStrength } from '../engine/simulation/skeleton/edits.ts';
@@ -19,6 +20,9 @@ export interface Scene {
   readonly file: string;
   readonly seconds: number;
   readonly characters: readonly SceneCharacter[];
+  /** Whether the default floor stays. */
+  readonly floor: boolean;
+  readonly colliders: readonly ColliderDescription[];
   readonly training: TrainingDescription;
   readonly quality: Quality;
   readonly backend: BackendChoice;
@@ -97,6 +101,8 @@ export async function loadScene(platform: Platform, name: string, overrides: Sce
     file,
     seconds: overrides.seconds ?? scene.seconds ?? longestPass,
     characters,
+    floor: scene.floor,
+    colliders: scene.colliders,
     training: scene.training,
     quality: scene.quality,
     backend: overrides.backend ?? scene.backend,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { CHANNEL_NAMES } from '../engine/authoring/emg/channels.ts';
 import { humanOptionsSchema } from '../engine/authoring/human/options.ts';
 import { ROLES, UP_AXES } from '../engine/authoring/rig/roles.ts';
+import { colliderSchema } from '../engine/simulation/level/description.ts';
 import { loadSchema, mendSchema } from '../engine/simulation/skeleton/edits.ts';
 import { BACKEND_CHOICES } from '../engine/simulation/tissue/backend.ts';
 import { QUALITIES } from '../engine/simulation/tissue/quality.ts';
@@ -81,6 +82,8 @@ export const sceneSchema = z.strictObject({
     .extend({ enabled: z.boolean().default(true) })
     .prefault({}),
   characters: z.array(characterSchema).min(1).max(256),
+  floor: z.boolean().default(true),
+  colliders: z.array(colliderSchema).max(10_000).default([]),
   training: trainingSchema.prefault({}),
 });
 

@@ -2,7 +2,8 @@ import { type EntityId, hasComponent } from 'bitecs';
 import { posePoint } from '../engine/core/geometry/poses.ts';
 import { SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../engine/core/time.ts';
 import { relieveMuscles } from '../engine/simulation/follow/ligaments.ts';
-import { standingQuery } from '../engine/simulation/queries.ts';
+import { findImmersion } from '../engine/simulation/level/water.ts';
+import { levelOf, standingQuery } from '../engine/simulation/queries.ts';
 import { centreOfMass, poseFigure, velocityBetween } from '../engine/simulation/skeleton/kinematics.ts';
 import type { System, World } from '../engine/simulation/world.ts';
 
@@ -44,11 +45,13 @@ function findTorques(world: World, character: EntityId): void {
   const torques = DesiredTorque.torques[character];
   const dynamics = Following.dynamics[character];
   const { stencil, floor } = Following.stream[character];
+  const level = levelOf(world);
+  findImmersion(level, figure, poses, dynamics.immersion);
   dynamics.begin(poses, stencil, Skeleton.loads[character]);
   Skeleton.pushes[character].spend(SKELETON_STEPS_PER_TICK, (bone, force) =>
     dynamics.push(bone, posePoint(poses, bone, figure.bones[bone].box.centre, point), force),
   );
-  Following.ground[character]?.apply(dynamics, poses, stencil, centreOfMass(figure, poses, point), floor);
+  Following.support[character].apply(dynamics, level, poses, stencil, centreOfMass(figure, poses, point), floor);
   dynamics.finish(poses, torques);
   relieveMuscles(figure, Musculoskeleton.lines[character].routes.dofs, Skeleton.state[character].posture, torques);
 }

@@ -11,6 +11,7 @@ import { findContacts } from './find-contacts.ts';
 import { followPoses } from './follow-poses.ts';
 import { inferPolicy } from './infer-policy.ts';
 import { measureTendons } from './measure-tendons.ts';
+import { moveColliders } from './move-colliders.ts';
 import { poseAnatomy } from './pose-anatomy.ts';
 import { recruitMuscles } from './recruit-muscles.ts';
 import { sampleClips } from './sample-clips.ts';
@@ -20,6 +21,7 @@ import { syncPhysics } from './sync-physics.ts';
 
 /** From clips to bones. The trainer steps these too. */
 export const CONTROL_SCHEDULE: Schedule = [
+  moveColliders,
   sampleClips,
   inferPolicy,
   followPoses,

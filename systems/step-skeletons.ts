@@ -1,6 +1,6 @@
 import { type EntityId, hasComponent } from 'bitecs';
 import { mean, sum } from '../engine/core/math.ts';
-import { musclesAreDue, standingQuery } from '../engine/simulation/queries.ts';
+import { levelOf, musclesAreDue, standingQuery } from '../engine/simulation/queries.ts';
 import { recoverCharacter } from '../engine/simulation/reset.ts';
 import type { System, World } from '../engine/simulation/world.ts';
 
@@ -33,10 +33,11 @@ function pullTendons({ components: { Character, Musculoskeleton, Tendon } }: Wor
 }
 
 /** @returns False if it has diverged. */
-function move({ components, substep }: World, character: EntityId): boolean {
+function move(world: World, character: EntityId): boolean {
+  const { components, substep } = world;
   const { Display, Musculoskeleton, Physics, Skeleton } = components;
   if (substep === 0) Display.lastPosture[character].set(Skeleton.state[character].posture);
-  return Physics.multibody[character].step(Musculoskeleton.torques[character]);
+  return Physics.multibody[character].step(Musculoskeleton.torques[character], levelOf(world), substep);
 }
 
 function tally({ components: { DesiredTorque, Musculoskeleton } }: World, character: EntityId): void {

@@ -1,4 +1,5 @@
 // All that `fascicle/three` exports. docs/reference/api.md tells of it.
 
 export { CharacterView } from './character-view.ts';
+export { LevelView } from './level-view.ts';
 export { SkinView, type SkinViewOptions } from './skin-view.ts';

@@ -1,17 +1,31 @@
 import { InputError } from '../core/errors.ts';
+import { readRevision } from '../core/physics-revision.ts';
 import type { Snapshot } from '../simulation/snapshot.ts';
 import { readSafetensors, writeSafetensors } from './safetensors.ts';
 
-// A safetensors file of byte strings, then a checksum of it.
+// A safetensors file of numbered byte strings and the level's height fields, then a checksum of it.
 
 const FORMAT = 'fascicle-snapshot';
 const VERSION = '1';
 const CHECKSUM_LETTERS = 16;
 
-export function writeSnapshot({ tick, cast, parts }: Snapshot): Uint8Array<ArrayBuffer> {
+export function writeSnapshot({ tick, cast, parts, revisions, level = [] }: Snapshot): Uint8Array<ArrayBuffer> {
+  const fields = level.flatMap(({ serial, shape }) =>
+    'heights' in shape ? [[`heights.${serial}`, shape.heights] as const] : [],
+  );
+  const colliders = JSON.stringify(level, (key, value) => (key === 'heights' ? undefined : value));
   const file = writeSafetensors({
-    metadata: { format: FORMAT, version: VERSION, tick: `${tick}`, cast: JSON.stringify(cast) },
-    tensors: Object.fromEntries(parts.map((data, index) => [index, { shape: [data.length], data }])),
+    metadata: {
+      format: FORMAT,
+      version: VERSION,
+      tick: `${tick}`,
+      cast: JSON.stringify(cast),
+      physicsRevisions: revisions.join(),
+      colliders,
+    },
+    tensors: Object.fromEntries(
+      [...parts.entries(), ...fields].map(([name, data]) => [name, { shape: [data.length], data }]),
+    ),
   });
   const bytes = new Uint8Array(file.length + CHECKSUM_LETTERS);
   bytes.set(file);
@@ -30,8 +44,16 @@ export function readSnapshot(bytes: Uint8Array): Snapshot {
   if (metadata.format !== FORMAT || metadata.version !== VERSION) {
     throw refuse(`it is a ${metadata.format} of version ${metadata.version}, and this Fascicle reads ${VERSION}`);
   }
-  const parts = Object.values(tensors).map(({ data }) => new Uint8Array(data.buffer));
-  return { tick: Number(metadata.tick), cast: JSON.parse(metadata.cast), parts };
+  const parts = Object.entries(tensors).flatMap(([name, { data }]) =>
+    /^\d+$/.test(name) ? [new Uint8Array(data.buffer)] : [],
+  );
+  const cast: string[] = JSON.parse(metadata.cast);
+  const revisions = cast.map((_, i) => readRevision(metadata.physicsRevisions?.split(',')[i], 'snapshot'));
+  const level: Snapshot['level'] = metadata.colliders ? JSON.parse(metadata.colliders) : undefined;
+  for (const { serial, shape } of level ?? []) {
+    if (shape.type === 'heightfield') Object.assign(shape, { heights: tensors[`heights.${serial}`].data });
+  }
+  return { tick: Number(metadata.tick), cast, parts, revisions, level };
 }
 
 /**

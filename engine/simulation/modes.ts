@@ -1,13 +1,14 @@
 import { type EntityId, hasComponent } from 'bitecs';
 import { SKELETON_STEPS_PER_TICK } from '../core/time.ts';
 import { FeedForward } from './control/feed-forward.ts';
+import { dofGains } from './control/gains.ts';
 import type { MuscleNetwork } from './control/muscle-network.ts';
 import type { Policy } from './control/policy.ts';
 import { StablePd } from './control/stable-pd.ts';
-import { GroundForces } from './follow/ground-forces.ts';
 import { InverseDynamics } from './follow/inverse-dynamics.ts';
 import { isLocked } from './follow/ligaments.ts';
 import { type HostPose, PoseStream } from './follow/pose-stream.ts';
+import { Support } from './follow/support.ts';
 import { Multibody, type MultibodyModel } from './skeleton/multibody.ts';
 import { attach, detach, rowOf, type World } from './world.ts';
 
@@ -20,32 +21,41 @@ export interface Networks {
 
 /** Hands the skeleton to physics, as it now stands and moves. */
 export function makeSimulated(world: World, character: EntityId, model: MultibodyModel): void {
-  const { Musculoskeleton, Physics, Skeleton } = world.components;
+  const { Contacts, Musculoskeleton, Physics, Skeleton } = world.components;
   release(world, character);
   const multibody = new Multibody(model, rowOf(Skeleton, character));
   multibody.reset(multibody.state);
   attach(world, character, Physics, { multibody, pd: new StablePd(multibody) });
+  attach(world, character, Contacts, { list: multibody.contacts });
   Musculoskeleton.period[character] = 1;
   Musculoskeleton.lines[character].lock(() => false);
 }
 
 /** Has the skeleton go where its clip says, on from where it now is. */
 export function makePosed(world: World, character: EntityId): void {
-  const { Following, Musculoskeleton, Skeleton } = world.components;
+  const { Contacts, Following, Musculoskeleton, Skeleton } = world.components;
   release(world, character);
   const { figure, state } = rowOf(Skeleton, character);
   const lines = Musculoskeleton.lines[character];
   const stream = new PoseStream(figure);
   stream.restart(state.posture);
-  const ground = figure.bones[0].joint.type === 'free' && !figure.submerged ? new GroundForces(figure) : undefined;
-  attach(world, character, Following, { stream, dynamics: new InverseDynamics(figure, lines.routes.dofs), ground });
+  const { dofs } = lines.routes;
+  const support = new Support(
+    figure,
+    dofs,
+    dofGains(figure).map(({ torqueScale }) => torqueScale),
+  );
+  attach(world, character, Following, { stream, dynamics: new InverseDynamics(figure, dofs), support });
+  attach(world, character, Contacts, { list: support.contacts });
   Musculoskeleton.period[character] = SKELETON_STEPS_PER_TICK;
   lines.lock((dof) => isLocked(figure, dof));
 }
 
-/** For a simulated character. */
+/** For a simulated character, which takes on the physics that the controller was trained under. */
 export function addController(world: World, character: EntityId, networks: Networks): void {
   const { Controller, Musculoskeleton, Physics } = world.components;
+  Physics.multibody[character].revision = networks.policy.physicsRevision;
+  Physics.multibody[character].sync();
   const feedForward = new FeedForward(Physics.multibody[character], Musculoskeleton.lines[character].placement);
   attach(world, character, Controller, { ...networks, feedForward });
 }

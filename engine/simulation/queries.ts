@@ -1,5 +1,6 @@
 import { commitRemovals, type EntityId, type QueryResult, query } from 'bitecs';
 import { SKELETON_STEPS_PER_TICK } from '../core/time.ts';
+import type { Level } from './level/level.ts';
 import type { World } from './world.ts';
 
 /** A query for a system to keep. bitecs builds a key at every call, but answers with a list that it keeps up to date. */
@@ -16,6 +17,10 @@ export function standingQuery(...names: (keyof World['components'])[]): (world: 
     return lists.get(world) ?? open(world);
   };
 }
+
+const colliders = standingQuery('Collider');
+
+export const levelOf = (world: World): Level => ({ colliders: colliders(world), Collider: world.components.Collider });
 
 /** Whether a character's muscles are updated in this substep. */
 export const musclesAreDue = ({ components, tick, substep }: World, character: EntityId): boolean =>

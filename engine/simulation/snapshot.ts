@@ -1,6 +1,8 @@
 import { type EntityId, hasComponent } from 'bitecs';
 import { InputError } from '../core/errors.ts';
+import { PHYSICS_REVISION } from '../core/physics-revision.ts';
 import { SKELETON_STEPS_PER_TICK } from '../core/time.ts';
+import { loadLevel, type SavedCollider, saveLevel } from './level/snapshot.ts';
 import { clipSeconds } from './motion/clip.ts';
 import { poseFigure } from './skeleton/kinematics.ts';
 import type { World } from './world.ts';
@@ -11,6 +13,10 @@ export interface Snapshot {
   /** Says whose state this is: it can be restored only where the same words are found. */
   readonly cast: readonly string[];
   readonly parts: readonly Uint8Array[];
+  /** Each character's `PHYSICS_REVISION`. */
+  readonly revisions: readonly number[];
+  /** Version 0.1.0 had none to save, and its snapshots leave the level as it is. */
+  readonly level: readonly SavedCollider[] | undefined;
 }
 
 const TENDON_STATE = ['activation', 'override', 'strength', 'length', 'force'] as const;
@@ -26,11 +32,13 @@ export async function saveWorld(world: World, characters: readonly EntityId[]): 
     toBytes(saveSkeleton(world, character)),
     tissueOf(world, character)?.saveState() ?? new Uint8Array(),
   ]);
-  return { tick, cast, parts: await Promise.all(parts) };
+  const revisions = characters.map((character) => multibodyOf(world, character)?.revision ?? PHYSICS_REVISION);
+  return { tick, cast, revisions, level: saveLevel(world), parts: await Promise.all(parts) };
 }
 
 /** Refuses the snapshot of other characters before it changes anything. */
-export function loadWorld(world: World, characters: readonly EntityId[], { tick, cast, parts }: Snapshot): void {
+export function loadWorld(world: World, characters: readonly EntityId[], snapshot: Snapshot): void {
+  const { tick, cast, parts, revisions, level } = snapshot;
   const { Anatomy, Display, Skeleton } = world.components;
   const ours = characters.map((character) => describe(world, character));
   for (let i = 0; i < Math.max(cast.length, ours.length); i++) {
@@ -43,10 +51,11 @@ export function loadWorld(world: World, characters: readonly EntityId[], { tick,
     );
   }
   world.tick = tick;
+  if (level) loadLevel(world, level);
   for (const [i, character] of characters.entries()) {
     const [control, bones, flesh] = parts.slice(PARTS * i);
     loadControl(world, character, new Float64Array(control.buffer));
-    loadSkeleton(world, character, new Float64Array(bones.buffer));
+    loadSkeleton(world, character, new Float64Array(bones.buffer), revisions[i]);
     Display.lastPosture[character].set(Skeleton.state[character].posture);
     const tissue = tissueOf(world, character);
     if (!tissue) continue;
@@ -111,11 +120,13 @@ function saveSkeleton(world: World, character: EntityId): Float64Array {
   ]);
 }
 
-function loadSkeleton(world: World, character: EntityId, numbers: Float64Array): void {
-  const { Physics, Skeleton } = world.components;
+function loadSkeleton(world: World, character: EntityId, numbers: Float64Array, revision: number): void {
+  const { Controller, Skeleton } = world.components;
   const { figure, state, poses, loads, pushes } = rowOf(Skeleton, character);
   const { tare, pushUnit } = skeletonUnits(world, character);
-  const multibody = hasComponent(world, character, Physics) ? Physics.multibody[character] : undefined;
+  const multibody = multibodyOf(world, character);
+  // A controller has its own revision, and is not part of a snapshot.
+  if (multibody && !hasComponent(world, character, Controller)) multibody.revision = revision;
   loads.set(tare.map((mass, bone) => numbers[bone] - mass));
   multibody?.sync();
   pushes.pending = [];
@@ -131,7 +142,8 @@ function skeletonArrays(world: World, character: EntityId): Float64Array[] {
   const { Following, Physics, Skeleton } = world.components;
   if (hasComponent(world, character, Physics)) return Physics.multibody[character].carried();
   const { posture, velocity } = Skeleton.state[character];
-  const { ground, stream } = rowOf(Following, character);
+  const { ground } = Following.support[character];
+  const stream = Following.stream[character];
   return [posture, velocity, ...(ground ? [ground.belt] : []), ...stream.carried()];
 }
 
@@ -148,6 +160,11 @@ function fill(arrays: readonly Float64Array[], numbers: Float64Array, from: numb
   let at = from;
   for (const array of arrays) for (let i = 0; i < array.length; i++) array[i] = numbers[at++];
   return at;
+}
+
+function multibodyOf(world: World, character: EntityId) {
+  const { Physics } = world.components;
+  return hasComponent(world, character, Physics) ? Physics.multibody[character] : undefined;
 }
 
 function tissueOf(world: World, character: EntityId) {

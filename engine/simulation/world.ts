@@ -9,7 +9,9 @@ import {
 import { createAnatomy } from '../../components/anatomy.ts';
 import { createBone } from '../../components/bone.ts';
 import { createCharacter } from '../../components/character.ts';
+import { createCollider } from '../../components/collider.ts';
 import { createConstraints } from '../../components/constraints.ts';
+import { createContacts } from '../../components/contacts.ts';
 import { createController } from '../../components/controller.ts';
 import { createDesiredTorque } from '../../components/desired-torque.ts';
 import { createDisplay } from '../../components/display.ts';
@@ -31,9 +33,10 @@ import type { FeedForward } from './control/feed-forward.ts';
 import type { MuscleNetwork } from './control/muscle-network.ts';
 import type { Policy } from './control/policy.ts';
 import type { StablePd } from './control/stable-pd.ts';
-import type { GroundForces } from './follow/ground-forces.ts';
 import type { InverseDynamics } from './follow/inverse-dynamics.ts';
 import type { HostPose, PoseStream } from './follow/pose-stream.ts';
+import type { Support } from './follow/support.ts';
+import { DEFAULT_FLOOR, spawnCollider } from './level/colliders.ts';
 import type { Lines } from './lines/lines.ts';
 import type { Course, Goal } from './motion/course.ts';
 import type { Motion } from './motion/motion.ts';
@@ -53,7 +56,7 @@ export interface AnatomyModel {
 
 /** Each world has its own storage, so two runtimes never share an entity's slot. */
 export function createWorld() {
-  return createEcsWorld({
+  const world = createEcsWorld({
     components: {
       Character: createCharacter(),
       Bone: createBone(),
@@ -63,10 +66,12 @@ export function createWorld() {
       Playback: createPlayback<Motion, Course>(),
       Reference: createReference<Goal>(),
       DesiredTorque: createDesiredTorque(),
-      Following: createFollowing<PoseStream, InverseDynamics, GroundForces>(),
+      Following: createFollowing<PoseStream, InverseDynamics, Support>(),
       Host: createHost<HostPose>(),
       Physics: createPhysics<Multibody, StablePd>(),
       Controller: createController<Policy, MuscleNetwork, FeedForward>(),
+      Contacts: createContacts(),
+      Collider: createCollider(),
       Display: createDisplay(),
       Anatomy: createAnatomy<Body, Tissue, AnatomyModel>(),
       Muscle: createMuscle(),
@@ -87,7 +92,11 @@ export function createWorld() {
     backend: undefined as TissueBackend | undefined,
     /** The characters whose simulation blew up in this tick, and that were reset. */
     diverged: new Set<EntityId>(),
+    /** The serial of the collider that was added last. */
+    lastCollider: DEFAULT_FLOOR.serial,
   });
+  spawnCollider(world, DEFAULT_FLOOR);
+  return world;
 }
 
 export type World = ReturnType<typeof createWorld>;

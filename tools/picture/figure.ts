@@ -44,7 +44,7 @@ function rod(start: Vector3, end: Vector3): BufferGeometry {
   return upright.applyQuaternion(turn).translate(start.x, start.y, start.z);
 }
 
-function meshOf(geometry: BufferGeometry, colours: PictureMesh['colours']): PictureMesh {
+export function meshOf(geometry: BufferGeometry, colours: PictureMesh['colours']): PictureMesh {
   return {
     positions: Float32Array.from(geometry.attributes.position.array),
     triangles: Uint32Array.from(geometry.index?.array ?? []),

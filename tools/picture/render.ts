@@ -10,6 +10,8 @@ export type { View };
 export interface PictureMesh extends Triangles {
   /** Red, green and blue from 0 to 1: one colour, or one a vertex. */
   readonly colours: ArrayLike<number>;
+  /** Whether it only tints what is behind it, as water does. */
+  readonly clear?: boolean;
 }
 
 export interface Picture {
@@ -20,6 +22,8 @@ export interface Picture {
 }
 
 const BACKGROUND = 0.957;
+/** The share of a clear mesh's colour in what is behind it. */
+const TINT = 0.35;
 const DEFAULT_SIZE = [640, 800] as const;
 
 /** Draws with four samples a pixel. A dark seam runs wherever two meshes meet, so pass each muscle as its own. */
@@ -29,12 +33,16 @@ export function renderPicture(meshes: readonly PictureMesh[], view: View = {}): 
   const points = meshes.map(({ positions }) => positions);
   const camera = aimCamera(view, raster.width, raster.height, points);
   const seen = meshes.map((mesh) => see(mesh, camera));
-  for (const [i, { projected, triangles }] of seen.entries()) drawTriangles(raster, i, projected, triangles);
+  const tints = meshes.some(({ clear }) => clear) ? createRaster(raster.width, raster.height) : undefined;
+  for (const [i, { projected, triangles }] of seen.entries()) {
+    drawTriangles((meshes[i].clear && tints) || raster, i, projected, triangles);
+  }
+  const opaque = meshes.filter(({ clear }) => !clear);
 
   const openAt = openness(raster, camera.pixelsPerMetre);
   const floorAt =
     view.floor !== undefined && camera.back[1] > 0
-      ? floorShade(meshes, view.floor, camera, raster.width, raster.height)
+      ? floorShade(opaque, view.floor, camera, raster.width, raster.height)
       : () => 1;
   const sums = new Float32Array(4 * width * height);
   const colour = new Float64Array(3);
@@ -43,6 +51,10 @@ export function renderPicture(meshes: readonly PictureMesh[], view: View = {}): 
       const mesh = raster.mesh[sample];
       if (mesh < 0) colour[0] = colour[1] = colour[2] = BACKGROUND * floorAt(x, y);
       else shade(seen[mesh], raster.corner[sample], x, y, openAt(x, y), colour);
+      if (tints && tints.depth[sample] > raster.depth[sample]) {
+        const { colours } = meshes[tints.mesh[sample]];
+        for (let channel = 0; channel < 3; channel++) colour[channel] += TINT * (colours[channel] - colour[channel]);
+      }
       const pixel = 4 * ((y >> 1) * width + (x >> 1));
       for (let channel = 0; channel < 3; channel++) sums[pixel + channel] += (255 / 4) * Math.min(1, colour[channel]);
       sums[pixel + 3] = 255;

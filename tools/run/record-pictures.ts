@@ -1,12 +1,15 @@
 import { type EntityId, hasComponent } from 'bitecs';
 import { boundsOf } from '../../engine/core/geometry/triangles.ts';
 import type { GltfCharacter } from '../../engine/formats/gltf-character.ts';
+import { findDefaultFloor } from '../../engine/simulation/level/level.ts';
+import { levelOf } from '../../engine/simulation/queries.ts';
 import type { World } from '../../engine/simulation/world.ts';
 import { rowOf } from '../../engine/simulation/world.ts';
 import type { Save } from '../cli/output.ts';
 import type { RunOptions } from '../cli/run.ts';
 import { bodyMeshes } from '../picture/body.ts';
 import { figureMeshes, loadMeshes } from '../picture/figure.ts';
+import { levelMeshes } from '../picture/level.ts';
 import { encodePng, type PictureMesh, renderPicture, tilePictures } from '../picture/render.ts';
 import { fitPicture, propMeshes, skinMeshes } from '../picture/skin.ts';
 import { readCharacter } from './dress.ts';
@@ -56,9 +59,10 @@ export function recordPictures(
       framing ??= frame(meshes, root);
       const [x, y, z] = framing.fromRoot.map((offset, axis) => root[axis] + offset);
       const view = { centre: [x, y, z], height: framing.height, elevation: ELEVATION, size } as const;
-      const pictures = AZIMUTHS.map((azimuth) =>
-        renderPicture(meshes, { ...view, azimuth, floor: stands ? 0 : undefined }),
-      );
+      const level = levelOf(world);
+      const floor = stands && findDefaultFloor(level) !== undefined ? 0 : undefined;
+      meshes.push(...levelMeshes(level));
+      const pictures = AZIMUTHS.map((azimuth) => renderPicture(meshes, { ...view, azimuth, floor }));
       await save(`pictures/${tickName(tick)}.png`, encodePng(tilePictures(pictures)));
     },
   };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PHYSICS_REVISION } from '../../engine/core/physics-revision.ts';
 import { type Controller, markClip, wasTrainedOn } from '../../engine/simulation/control/controller.ts';
 import { muscleInputs } from '../../engine/simulation/control/muscle-network.ts';
 import { Observer } from '../../engine/simulation/control/observer.ts';
@@ -41,6 +42,8 @@ export class Agent {
   readonly observationMean: Float32Array;
   readonly observationSpread: Float32Array;
   history: History;
+  /** A training that is resumed goes on under the physics that it began with. */
+  physicsRevision = PHYSICS_REVISION;
   private readonly mark: ReturnType<typeof markClip>;
 
   constructor(
@@ -91,6 +94,7 @@ export class Agent {
     const guided = new Set(this.task.prior.flatMap(({ lines }) => lines));
     return {
       ...this.mark,
+      physicsRevision: this.physicsRevision,
       symmetric: this.task.motion.symmetric,
       trimDivisors: Float32Array.from(this.task.figure.lines, (_, line) =>
         guided.has(line) ? TRIM_DIVISOR * this.task.plan.emgHold : TRIM_DIVISOR,

@@ -47,6 +47,7 @@ export function restoreCheckpoint(agent: Agent, bytes: Uint8Array, file: string)
   agent.observationMean.set(controller.observationMean);
   agent.observationSpread.set(controller.observationSpread);
   agent.history = history;
+  agent.physicsRevision = controller.physicsRevision;
 }
 
 function learningState({ networks }: Agent): [string, Float32Array][] {

@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.ts';
+import { readRevision } from '../../core/physics-revision.ts';
 import type { Tensor, TensorFile } from '../../formats/safetensors.ts';
 import { type Clip, clipSeconds } from '../motion/clip.ts';
 import type { Layer } from '../networks/network.ts';
@@ -9,6 +10,8 @@ import { Observer } from './observer.ts';
 
 /** What training makes: a policy and a muscle network, for one body and one clip. Plain data. */
 export interface Controller extends ClipMark {
+  /** The `PHYSICS_REVISION` that it was trained under. */
+  readonly physicsRevision: number;
   /** Whether the second half of the cycle is played as the mirror image of the first. */
   readonly symmetric: boolean;
   /** Whether it was trained with an EMG prior, so that its muscle network is told the phase. */
@@ -55,6 +58,7 @@ export function packController(controller: Controller, figure: Figure): TensorFi
       joints: joints.join('\n'),
       lines: lines.join('\n'),
       clipSeconds: `${controller.clipSeconds}`,
+      physicsRevision: `${controller.physicsRevision}`,
       symmetric: `${controller.symmetric}`,
       phased: `${controller.phased}`,
     },
@@ -94,6 +98,7 @@ export function unpackController({ metadata, tensors }: TensorFile, figure: Figu
   const phased = metadata.phased === 'true';
   return {
     clipSeconds: seconds,
+    physicsRevision: readRevision(metadata.physicsRevision, file),
     symmetric: metadata.symmetric === 'true',
     phased,
     trimDivisors: unpackTensor(tensors, 'reluctance', [figure.lines.length], file),

@@ -22,6 +22,11 @@ export class Policy {
     this.load(controller);
   }
 
+  /** Of the physics that it was trained under. */
+  get physicsRevision(): number {
+    return this.controller.physicsRevision;
+  }
+
   /** Takes on newer weights of the same shape. */
   load(controller: Controller): void {
     this.controller = controller;

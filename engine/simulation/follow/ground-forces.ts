@@ -1,33 +1,26 @@
 import { mat3d, vec3d } from 'wgpu-matrix';
 import { type Poses, posePoint } from '../../core/geometry/poses.ts';
+import { clamp } from '../../core/math.ts';
 import type { Figure } from '../skeleton/figure.ts';
 import { boxCorners } from '../skeleton/leg.ts';
 import type { InverseDynamics, Stencil } from './inverse-dynamics.ts';
+import { bearerOf, followBelt, narrowSole, nearness, REACH, stillestVelocity, TOE_SHARE, unfitness } from './touch.ts';
 
-/** A corner is e times less able to carry weight when it is this high above the lowest, metres, or this fast, m/s. */
-const TOUCH = { height: 0.012, speed: 0.6 };
-/** Corners further than this above the lowest are not looked at, metres. */
-const REACH = 0.05;
 /** Missing the centre of pressure by this is as bad as putting all the weight on one corner, metres. */
 const MISS = 0.04;
 /** The floor pushes sideways by at most this share of its upward push. */
 const FRICTION = 1;
-/** Over a known floor, support fades out between these heights, metres. */
-const LIFT_OFF = [0.02, 0.05];
-/** The share of the supporting corners' velocity that the estimate of the floor's own takes on in each tick. */
-const BELT_GAIN = 0.05;
 /** Friction under a sole also resists turning, as if at this arm, metres. */
 const SOLE_ARM = 0.03;
-/** Of the floor's push on a toe, its muscles bear this share. The plantar fascia takes the rest to the foot. */
-const TOE_SHARE = 0.15;
-/** Pressure keeps to the middle of a sole: its corners count at this share of their distance to the side of the ankle. */
-const SOLE_WIDTH = 0.3;
+/** A corner this near to a sole's joint belongs to the ankle, metres. */
+const ANKLE = 0.12;
 const MOST_PASSES = 8;
 
 interface Corner {
   readonly bone: number;
-  /** The foot, for a corner of a toe, and otherwise the bone itself. */
   readonly bearer: number;
+  /** Whether it is a sole's or an ankle's. */
+  readonly isOfFoot: boolean;
   readonly rest: Float64Array;
   readonly place: Float64Array;
   readonly velocity: Float64Array;
@@ -37,42 +30,47 @@ interface Corner {
   share: number;
 }
 
-const [now, earlier, force, pressure, lean, goal, multipliers] = Array.from({ length: 7 }, () => new Float64Array(3));
+const [force, pressure, lean, goal, multipliers] = Array.from({ length: 5 }, () => new Float64Array(3));
 const lacking = new Float64Array(6);
 const normal = mat3d.create();
 
 /**
- * Estimates how a level floor pushes on a moving body. The motion fixes the whole force and where it must act. That is
- * shared among the corners of the bones' boxes that are low and still, so hands and knees can carry weight as feet do.
+ * Estimates how a level floor pushes on a body on its feet. The motion fixes the whole force and where it must act. That is
+ * shared among the corners of the bones' boxes that are low and still.
  */
 export class GroundForces {
   /** The floor's velocity, m/s, which is not zero under a character that walks on the spot. */
   readonly belt = new Float64Array(3);
-  /** The floor's push on each bone in the last call, a foot's with its toes': newtons, in the world's axes. */
+  /** The level's push on each bone in the last tick, a foot's with its toes': newtons, in the world's axes. */
   readonly forces: Float64Array;
+  /** As `findTouching` last saw them: the heights of the lowest corner, and of the lowest that is no foot's. */
+  lowest = 0;
+  lowestOffFeet = 0;
   private readonly corners: readonly Corner[];
   private readonly touching: Corner[] = [];
 
-  constructor({ bones }: Figure) {
+  constructor(figure: Figure) {
+    const { bones } = figure;
+    const ankles = bones.flatMap(({ contact, joint }) => (contact ? [[...joint.centre]] : []));
     this.forces = new Float64Array(3 * bones.length);
-    this.corners = bones.flatMap(({ box, parent, contact }, bone) => {
-      const bearer = bones[parent]?.contact ? parent : bone;
-      const [middle] = bones[bearer].joint.centre;
+    this.corners = bones.flatMap(({ box, contact }, bone) => {
+      const bearer = bearerOf(figure, bone);
       return boxCorners(box).map((corner) => {
-        const rest = contact ? corner.with(0, middle + SOLE_WIDTH * (corner[0] - middle)) : corner;
-        return { bone, bearer, rest, place: vec3d.create(), velocity: vec3d.create(), weight: 0, share: 0 };
+        const isOfFoot = contact || ankles.some((ankle) => vec3d.distance(ankle, corner) < ANKLE);
+        const rest = narrowSole(figure, bone, corner);
+        return { bone, bearer, isOfFoot, rest, place: vec3d.create(), velocity: vec3d.create(), weight: 0, share: 0 };
       });
     });
   }
 
   /**
-   * Gives `dynamics` as much of what it lacks as the floor can.
-   * @param centre Of mass. @param floor Its height. If that is not known, it is under whatever is lowest.
+   * After `findTouching`, gives `dynamics` as much of what it lacks as the floor can.
+   * @param centre Of mass.
+   * @param floor Its height. If that is not known, it is under whatever is lowest.
    */
-  apply(dynamics: InverseDynamics, poses: Poses, stencil: Stencil, centre: Float64Array, floor?: number): void {
-    const lowest = this.findTouching(poses, stencil);
-    const height = lowest - (floor ?? lowest);
-    const support = Math.min((LIFT_OFF[1] - height) / (LIFT_OFF[1] - LIFT_OFF[0]), 1);
+  push(dynamics: InverseDynamics, centre: Float64Array, floor = this.lowest): void {
+    const { lowest } = this;
+    const support = nearness(lowest - floor);
     dynamics.total(lacking);
     this.forces.fill(0);
     if (!(support > 0 && lacking[1] > 0)) return;
@@ -84,7 +82,7 @@ export class GroundForces {
     pressure.fill(0);
     for (const { place, velocity, share } of this.touching) {
       vec3d.addScaled(pressure, place, share, pressure);
-      for (let k = 0; k < 3; k += 2) this.belt[k] += BELT_GAIN * share * (velocity[k] - this.belt[k]);
+      followBelt(this.belt, velocity, share);
     }
 
     // Legs push along themselves, so two feet also push towards each other. Those parts cancel.
@@ -101,27 +99,26 @@ export class GroundForces {
     this.twist(dynamics, support * lacking[1]);
   }
 
-  /** @returns The height of the lowest corner. */
-  private findTouching(poses: Poses, { before, middle, after, seconds }: Stencil): number {
+  findTouching(poses: Poses, stencil: Stencil): void {
     const { corners, touching, belt } = this;
-    let lowest = Number.POSITIVE_INFINITY;
-    for (const { bone, rest, place } of corners) lowest = Math.min(lowest, posePoint(poses, bone, rest, place)[1]);
+    let [lowest, lowestOffFeet] = [Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY];
+    for (const { bone, rest, place, isOfFoot } of corners) {
+      lowest = Math.min(lowest, posePoint(poses, bone, rest, place)[1]);
+      if (!isOfFoot) lowestOffFeet = Math.min(lowestOffFeet, place[1]);
+    }
+    this.lowest = lowest;
+    this.lowestOffFeet = lowestOffFeet;
     let least = Number.POSITIVE_INFINITY;
     touching.length = 0;
     for (const corner of corners) {
       const { bone, rest, place, velocity } = corner;
       if (!(place[1] - lowest < REACH)) continue;
-      // A corner that is landing is still only afterwards, and one that is leaving only before.
-      posePoint(middle, bone, rest, now);
-      vec3d.divScalar(vec3d.subtract(posePoint(after, bone, rest, velocity), now, velocity), seconds, velocity);
-      vec3d.divScalar(vec3d.subtract(now, posePoint(before, bone, rest, earlier), earlier), seconds, earlier);
-      if (vec3d.distanceSq(earlier, belt) < vec3d.distanceSq(velocity, belt)) velocity.set(earlier);
-      corner.weight = ((place[1] - lowest) / TOUCH.height) ** 2 + vec3d.distanceSq(velocity, belt) / TOUCH.speed ** 2;
+      stillestVelocity(stencil, bone, rest, belt, velocity);
+      corner.weight = unfitness(place[1] - lowest, velocity, belt);
       least = Math.min(least, corner.weight);
       touching.push(corner);
     }
     for (const corner of touching) corner.weight = Math.exp(least - corner.weight);
-    return lowest;
   }
 
   /**
@@ -155,7 +152,7 @@ export class GroundForces {
   private twist(dynamics: InverseDynamics, load: number): void {
     dynamics.total(lacking);
     const torque = lacking[4] - (pressure[2] * lacking[0] - pressure[0] * lacking[2]);
-    const held = Math.min(Math.max(torque, -SOLE_ARM * load), SOLE_ARM * load);
+    const held = clamp(torque, -SOLE_ARM * load, SOLE_ARM * load);
     for (const { bearer, share } of this.touching) dynamics.twist(bearer, share * held);
   }
 }

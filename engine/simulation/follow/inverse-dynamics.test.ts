@@ -19,7 +19,8 @@ function solve(figure: Figure, postureAt: (time: number) => Posture, ground?: Gr
   const dofs = listDofs(figure);
   const dynamics = new InverseDynamics(figure, dofs);
   dynamics.begin(middle, stencil, new Float64Array(figure.bones.length));
-  ground?.apply(dynamics, middle, stencil, centreOfMass(figure, middle, new Float64Array(3)), floor);
+  ground?.findTouching(middle, stencil);
+  ground?.push(dynamics, centreOfMass(figure, middle, new Float64Array(3)), floor);
   const lacking = dynamics.total(new Float64Array(6));
   const torques = new Float64Array(dofs.length);
   dynamics.finish(middle, torques);

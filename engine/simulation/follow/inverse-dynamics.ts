@@ -1,11 +1,9 @@
 import { POSE_STRIDE, type Poses, posePoint } from '../../core/geometry/poses.ts';
 import { GRAVITY } from '../../core/math.ts';
+import { dragOn } from '../level/water.ts';
 import type { Dof } from '../skeleton/dofs.ts';
 import type { Figure } from '../skeleton/figure.ts';
 import { along, rotate, turnBetween } from '../skeleton/rotations.ts';
-
-/** kg/m³. */
-const WATER = 1000;
 
 /** Three poses of a figure, the same time apart, whose differences give its velocities and accelerations. */
 export interface Stencil {
@@ -20,8 +18,12 @@ const [a, b, c, centre, force, moment, spinIn, spinOut] = Array.from({ length: 8
 
 /** Newton and Euler's equations, bone by bone: what force and moment must come through each joint. */
 export class InverseDynamics {
+  /** The share of each bone that is in water. */
+  readonly immersion: Float64Array;
   /** What each bone's motion asks for and nothing has yet given: a force, then a moment about the origin. World axes. */
   private readonly wrenches: Float64Array;
+  /** The same, of each bone with all that hangs from it. */
+  private readonly branches: Float64Array;
   private readonly boxRotations: Float64Array;
 
   constructor(
@@ -29,6 +31,8 @@ export class InverseDynamics {
     private readonly dofs: readonly Dof[],
   ) {
     this.wrenches = new Float64Array(6 * figure.bones.length);
+    this.branches = this.wrenches.slice();
+    this.immersion = new Float64Array(figure.bones.length);
     this.boxRotations = Float64Array.from(figure.bones.flatMap(({ box }) => box.rotation));
   }
 
@@ -37,7 +41,7 @@ export class InverseDynamics {
    * @param poses Where the bones are. @param loads Kilograms that each carries.
    */
   begin(poses: Poses, stencil: Stencil, loads: Float64Array): void {
-    const { bones, submerged } = this.figure;
+    const { bones } = this.figure;
     const h = stencil.seconds;
     this.wrenches.fill(0);
     for (let bone = 0; bone < bones.length; bone++) {
@@ -47,8 +51,13 @@ export class InverseDynamics {
       posePoint(stencil.middle, bone, box.centre, b);
       posePoint(stencil.after, bone, box.centre, c);
       for (let k = 0; k < 3; k++) force[k] = (mass * (a[k] - 2 * b[k] + c[k])) / (h * h);
-      if (submerged) this.addDrag(poses, bone, h);
-      else force[1] += mass * GRAVITY;
+      const wet = this.immersion[bone];
+      force[1] += mass * GRAVITY * (1 - wet);
+      if (wet > 0) {
+        for (let k = 0; k < 3; k++) b[k] = (c[k] - a[k]) / (2 * h);
+        dragOn(box, poses, bone, b, b);
+        for (let k = 0; k < 3; k++) force[k] -= wet * b[k];
+      }
       this.findMoment(poses, stencil, bone, mass);
       this.add(bone, posePoint(poses, bone, box.centre, centre), force, 1);
       for (let k = 0; k < 3; k++) this.wrenches[6 * bone + 3 + k] += moment[k];
@@ -72,9 +81,10 @@ export class InverseDynamics {
     return out;
   }
 
-  /** Writes one torque a dof, N m. What the whole body lacks is left on the root. Call `begin` again after this. */
+  /** Writes one torque a dof, N m. What the whole body lacks is left on the root. */
   finish(poses: Poses, torques: Float64Array): void {
-    const { wrenches, dofs } = this;
+    const { branches: wrenches, dofs } = this;
+    wrenches.set(this.wrenches);
     const { bones } = this.figure;
     for (let bone = bones.length - 1; bone > 0; bone--) {
       for (let k = 0; k < 6; k++) wrenches[6 * bones[bone].parent + k] += wrenches[6 * bone + k];
@@ -119,16 +129,5 @@ export class InverseDynamics {
       moment[k] = (mass * (inertial + gyroscopic)) / (12 * h * h);
     }
     rotate(poses, o, rotate(this.boxRotations, 4 * bone, moment, 0, moment), 0, moment);
-  }
-
-  /** ½ ρ A v² against each face, for a box that goes from `a` to `c`, added to `force`. */
-  private addDrag(poses: Poses, bone: number, h: number): void {
-    const { size } = this.figure.bones[bone].box;
-    const o = bone * POSE_STRIDE + 3;
-    for (let k = 0; k < 3; k++) b[k] = (c[k] - a[k]) / (2 * h);
-    rotate(this.boxRotations, 4 * bone, rotate(poses, o, b, 0, b, -1), 0, b, -1);
-    for (let k = 0; k < 3; k++) b[k] *= (WATER / 2) * size[(k + 1) % 3] * size[(k + 2) % 3] * Math.abs(b[k]);
-    rotate(poses, o, rotate(this.boxRotations, 4 * bone, b, 0, b), 0, b);
-    for (let k = 0; k < 3; k++) force[k] += b[k];
   }
 }

@@ -1,4 +1,5 @@
 import type { Vec3 } from '../../core/geometry/vectors.ts';
+import { PHYSICS_REVISION } from '../../core/physics-revision.ts';
 import { SKELETON_STEP } from '../../core/time.ts';
 import { childrenOf } from './dofs.ts';
 import type { Figure, Joint } from './figure.ts';
@@ -8,26 +9,29 @@ const DAMPING = 0.4;
 /** Inertia added to every dof, kg m². It keeps toes and hands from chattering at this step. */
 const ARMATURE = 0.01;
 /** Contact's time constant (s) and damping ratio. MuJoCo's own are a bone on stone; these are nearer a heel in a shoe. */
-const CONTACT = '0.05 0.7';
+export const CONTACT_SOFTNESS = [0.05, 0.7];
 const AIR = 'gravity="0 -9.81 0"';
 /** MuJoCo's fluid drags on each bone's box. It has no buoyancy, so that is taken to cancel weight, as it nearly does. */
 const WATER = 'gravity="0 0 0" density="1000" viscosity="0.001"';
 
 /**
  * The bones as a MuJoCo model, each body's frame at its joint. It has no actuators: torques are applied directly.
- * Every box collides with the floor, so that a fallen figure lies on it, and none with another.
+ * Every box collides with the default floor, and none with another. `LevelContacts` adds the rest of the level, in the
+ * name of the floor's geom.
  */
-export function toMjcf(figure: Figure): string {
+export function toMjcf(figure: Figure, revision = PHYSICS_REVISION): string {
+  const integrator = figure.submerged && revision >= 2 ? 'implicitfast' : 'Euler';
   const stands = figure.bones[0].joint.type === 'free' && !figure.submerged;
   return `<mujoco>
   <compiler angle="radian"/>
-  <option timestep="${SKELETON_STEP}" ${figure.submerged ? WATER : AIR} iterations="20" tolerance="1e-6" jacobian="sparse">
+  <option timestep="${SKELETON_STEP}" integrator="${integrator}" ${figure.submerged ? WATER : AIR}
+    iterations="20" tolerance="1e-6" jacobian="sparse">
     <flag autoreset="disable"/>
   </option>
   <size memory="2M"/>
-  <default><joint damping="${DAMPING}" armature="${ARMATURE}"/><geom solref="${CONTACT}"/></default>
+  <default><joint damping="${DAMPING}" armature="${ARMATURE}"/><geom solref="${CONTACT_SOFTNESS.join(' ')}"/></default>
   <worldbody>
-    ${stands ? '<geom type="plane" size="0 0 1" zaxis="0 1 0" contype="0" conaffinity="1"/>' : ''}
+    <geom type="plane" size="0 0 1" zaxis="0 1 0" contype="0" conaffinity="${stands ? 1 : 0}"/>
     ${bodyElement(figure, 0, [0, 0, 0])}
   </worldbody>
 </mujoco>`;

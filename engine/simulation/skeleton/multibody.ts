@@ -1,8 +1,15 @@
 import type { MainModule, MjData, MjModel } from '@mujoco/mujoco';
+import type { Contact } from '../../../components/contacts.ts';
 import type { Poses } from '../../core/geometry/poses.ts';
+import { PHYSICS_REVISION } from '../../core/physics-revision.ts';
+import { SKELETON_STEP, TICK_SECONDS } from '../../core/time.ts';
+import type { Level } from '../level/level.ts';
+import { findImmersion } from '../level/water.ts';
+import { applyWater } from './buoyancy.ts';
 import { depthFirst } from './dofs.ts';
 import type { Figure } from './figure.ts';
 import { type MotionState, poseFigure, rotationAt, spinAt } from './kinematics.ts';
+import { LevelContacts } from './level-contacts.ts';
 import { toMjcf } from './mjcf.ts';
 import type { PushQueue } from './pushes.ts';
 import { along, fromRotationVector, rotationVector } from './rotations.ts';
@@ -46,12 +53,17 @@ export class Multibody {
   readonly poses: Poses;
   readonly loads: Float64Array;
   readonly pushes: PushQueue;
+  /** Of the physics that it moves under, from the next `sync`. */
+  revision = PHYSICS_REVISION;
+  private readonly levelContacts: LevelContacts;
+  private readonly immersion: Float64Array;
   private readonly data: MjData;
   private readonly order: readonly number[];
   private readonly turn = new Float64Array(3);
-  /** The shared model, or one of its own while it carries anything. */
+  /** The shared model, or one of its own while its loads or its revision make a difference. */
   private compiled: MjModel;
   private readonly compiledLoads: Float64Array;
+  private compiledRevision = PHYSICS_REVISION;
   private views: Views | undefined;
 
   constructor(
@@ -66,6 +78,13 @@ export class Multibody {
     this.order = depthFirst(model.figure);
     this.compiled = model.compiled;
     this.compiledLoads = new Float64Array(loads.length);
+    this.levelContacts = new LevelContacts(model.mujoco, model.figure);
+    this.immersion = new Float64Array(loads.length);
+  }
+
+  /** With all but the default floor, in the last step. */
+  get contacts(): readonly Contact[] {
+    return this.levelContacts.contacts;
   }
 
   /** MuJoCo's own arrays. They go empty when its memory grows, so do not keep them. */
@@ -84,31 +103,38 @@ export class Multibody {
     this.prepareStep();
   }
 
-  /** Compiles the model anew if the loads have changed. */
+  /** Compiles the model anew if the loads or the revision have changed. */
   sync(): void {
-    if (this.loads.every((load, bone) => load === this.compiledLoads[bone])) return;
+    const { loads, revision } = this;
+    if (revision === this.compiledRevision && loads.every((load, bone) => load === this.compiledLoads[bone])) return;
     const { mujoco, figure, compiled: shared } = this.model;
-    this.compiledLoads.set(this.loads);
-    const bones = figure.bones.map((own, i) => ({ ...own, mass: own.mass + this.loads[i] }));
+    this.compiledLoads.set(loads);
+    this.compiledRevision = revision;
+    const bones = figure.bones.map((own, i) => ({ ...own, mass: own.mass + loads[i] }));
+    const mjcf = toMjcf({ ...figure, bones }, revision);
     if (this.compiled !== shared) this.compiled.delete();
-    this.compiled = this.loads.some(Boolean) ? mujoco.MjModel.from_xml_string(toMjcf({ ...figure, bones })) : shared;
+    this.compiled = mjcf === toMjcf(figure) ? shared : mujoco.MjModel.from_xml_string(mjcf);
     this.prepareStep();
   }
 
-  /** The floor's upward force over the last step, newtons. */
+  /** The level's upward force over the last step, newtons. */
   get groundForce(): number {
     return this.model.rootDofs > 0 ? this.dynamics.qfrc_constraint[1] : 0;
   }
 
   /**
    * Advances by `SKELETON_STEP` under one finite torque a dof, and any pushes.
+   * @param level Left out, there is only the default floor. @param substep Which step of its tick this is.
    * @returns False if the simulation has diverged: the state is then still the last good one, and needs a `reset`.
    */
-  step(torques: Float64Array): boolean {
+  step(torques: Float64Array, level?: Level, substep = 0): boolean {
     const { mujoco, rootDofs } = this.model;
     this.dynamics.qfrc_applied.set(torques, rootDofs);
     if (this.pushes.pending.length > 0) this.applyPushes();
+    const isWet = level && this.meet(level, substep);
     mujoco.mj_step2(this.compiled, this.data);
+    this.levelContacts.readForces(this.data);
+    if (isWet) this.dynamics.xfrc_applied.fill(0);
     const { qvel } = this.dynamics;
     // Negated, so that NaN also fails.
     for (let i = 0; i < qvel.length; i++) if (!(Math.abs(qvel[i]) < SPEED_LIMIT)) return false;
@@ -123,7 +149,18 @@ export class Multibody {
 
   dispose(): void {
     this.data.delete();
+    this.levelContacts.dispose();
     if (this.compiled !== this.model.compiled) this.compiled.delete();
+  }
+
+  /** Adds the level's contacts and water to the step that is prepared. @returns Whether it is in a volume of water. */
+  private meet(level: Level, substep: number): boolean {
+    const { compiled, data, poses, loads, immersion } = this;
+    const { figure } = this.model;
+    this.levelContacts.add(compiled, data, level, poses, this.state.velocity, TICK_SECONDS - substep * SKELETON_STEP);
+    const isWet = !figure.submerged && findImmersion(level, figure, poses, immersion);
+    if (isWet) applyWater(data, { figure, poses, loads }, this.order, immersion);
+    return isWet;
   }
 
   /** A spent push is dropped a step late, which clears its force. */

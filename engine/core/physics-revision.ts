@@ -1,0 +1,15 @@
+import { InputError } from './errors.ts';
+
+/**
+ * Counts the changes to how bodies move. A controller, checkpoint or snapshot records its own, and goes on under it.
+ * 1: version 0.1.0, whose files record none. 2: water is stepped by `implicitfast`, as MuJoCo advises for fluid forces.
+ */
+export const PHYSICS_REVISION = 2;
+
+/** @param stored As a file has it. @param file Names it in a message. */
+export function readRevision(stored: string | number | undefined, file: string): number {
+  const revision = Number(stored ?? 1);
+  if (Number.isInteger(revision) && revision >= 1 && revision <= PHYSICS_REVISION) return revision;
+  const problem = `its physics is of revision ${stored}, and this Fascicle has 1 to ${PHYSICS_REVISION}`;
+  throw new InputError(file, problem, 'Use the Fascicle that wrote it, or a later one.');
+}
