@@ -4,6 +4,7 @@ import type { Character } from '../../../api/index.ts';
 import { loadEmg } from '../../../api/load-emg.ts';
 import { Runtime } from '../../../api/runtime.ts';
 import { loadScene, type Scene, type SceneCharacter } from '../../../api/scene.ts';
+import { LevelView } from '../../../api/three/index.ts';
 import { Profiler } from '../../../engine/core/profiler.ts';
 import { clipSeconds } from '../../../engine/simulation/motion/clip.ts';
 import type { SceneOptions } from '../../cli/scene-options.ts';
@@ -26,6 +27,7 @@ const POSED = { skeleton: 'posed', controller: undefined, range: undefined, loop
 export class LoadedScene {
   /** The simulated time at which to pause, once. */
   pauseAt: number;
+  readonly level: LevelView;
   private skinning: Promise<void> | undefined;
 
   static async load(chosen: LoadOptions, device: GPUDevice | undefined, signal: AbortSignal): Promise<LoadedScene> {
@@ -75,6 +77,7 @@ export class LoadedScene {
     /** A snapshot of the start. */
     private readonly opening: Uint8Array,
   ) {
+    this.level = new LevelView(runtime);
     this.pauseAt = options.seconds ?? Infinity;
   }
 
@@ -136,7 +139,7 @@ export class LoadedScene {
   }
 
   dispose(): void {
-    for (const actor of this.actors) actor.dispose();
+    for (const part of [...this.actors, this.level]) part.dispose();
     if (this.model) disposeModel(this.model);
     this.runtime.dispose();
   }

@@ -227,6 +227,27 @@ test('a change that is refused is taken back, and a dropped clip stays with its 
   expect(errors).toEqual([]);
 });
 
+test("it draws a scene's colliders, and the floor only if the scene has one", async (context) => {
+  const { page, errors } = await openPage(context, { size: [120, 120] });
+  const folder = scratchFolder();
+  await page.goto(`${await startViewer(writeArmScene(folder), '--no-tissue')}?paused`);
+  async function lightPixels(scene?: object) {
+    if (scene) {
+      await step(page, 1);
+      await waitForText(page, 'time', '0.02 s');
+      writeArmScene(folder, {}, scene);
+    }
+    await waitForText(page, 'time', '0.00 s');
+    return (await look(page)).filter(({ red, blue }) => blue > 60 && blue >= red).length;
+  }
+  const floor = await lightPixels();
+  const empty = await lightPixels({ floor: false });
+  const wall = await lightPixels({ floor: false, colliders: [{ shape: 'box', size: [1, 9, 9], position: [1, 0, 0] }] });
+  expect(empty).toBeLessThan(floor / 2);
+  expect(wall).toBeGreaterThan(0.8 * 120 * 120);
+  expect(errors).toEqual([]);
+});
+
 test('keys work after any control, the profiler opens paused, and a small window has room for all', async (context) => {
   const { page, errors } = await openPage(context, { size: [740, 440] });
   await page.goto(`${await startViewer(writeArmScene(scratchFolder()), '--no-tissue')}?paused`);

@@ -92,7 +92,7 @@ export class Viewer {
       for (const actor of loaded.actors) actor.history.record();
     };
     loaded.runtime.addSystem({ name: 'viewer', run }, { after: 'sample-clips' });
-    this.viewport.scene.add(...loaded.actors);
+    this.viewport.scene.add(...loaded.actors, loaded.level);
     this.viewport.divide(loaded.compares ? 2 : 1);
     if (name === this.framed && this.viewport.isSteered) this.viewport.track(loaded.centre(), true);
     else this.viewport.frame(loaded.bounds(), loaded.centre());
@@ -136,6 +136,8 @@ export class Viewer {
     if (display.profiler) profiler.render(loaded.runtime, picked, !this.playing);
     else profiler.hide();
     this.dragForce.update();
+    loaded.level.update();
+    viewport.floor.visible = loaded.runtime.floor.alive;
     viewport.divide(loaded.compares ? 2 : 1);
     viewport.render((isLeft) => {
       for (const actor of loaded.actors) actor.showBaseline(isLeft);

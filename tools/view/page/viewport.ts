@@ -24,6 +24,8 @@ import {
 import { layOutPanes, type Pane } from './panes.ts';
 
 const BACKDROP = 0x33363d;
+/** Metres that a character may rise or sink before the camera does: it stays still in a squat, and climbs stairs. */
+const HEIGHT_SLACK = 0.4;
 const FIELD_OF_VIEW = 30;
 /** Towards the camera as a scene opens, which is ahead of a character and to its right; and towards the lights. */
 const FIRST_VIEW = new Vector3(-0.8, 0.2, 0.6).normalize();
@@ -38,11 +40,14 @@ export class Viewport {
   readonly orbit: OrbitControls;
   /** Whether the user has moved the camera since it was last fitted. */
   isSteered = false;
+  readonly floor = createFloor();
   private readonly fog = new Fog(BACKDROP);
   private readonly keyLight = new DirectionalLight(0xfff1e0, 2.6);
   private readonly followers = new Group();
   /** Shadows are drawn once a frame for each camera, so the left pane has a camera of its own. */
   private readonly leftCamera = new PerspectiveCamera();
+  /** Of the point that is followed, above `followers`. */
+  private framedHeight = 0;
   private panes = layOutPanes(1);
 
   /** @param device Without one, it draws with WebGL2. */
@@ -61,8 +66,8 @@ export class Viewport {
     keyLight.shadow.mapSize.setScalar(2048);
     keyLight.shadow.radius = 5;
     keyLight.shadow.intensity = 0.85;
-    followers.add(createFloor(), keyLight, keyLight.target);
-    scene.add(followers, new HemisphereLight(0xdfe8ff, 0x6b5a52, 1.3));
+    followers.add(keyLight, keyLight.target);
+    scene.add(this.floor, followers, new HemisphereLight(0xdfe8ff, 0x6b5a52, 1.3));
     scene.add(createLight(0xcfdcff, 1.1, FILL_LIGHT), createLight(0xe6eeff, 1.9, RIM_LIGHT));
     this.orbit = new OrbitControls(this.camera, renderer.domElement);
     Object.assign(this.orbit, { enableDamping: true, dampingFactor: 0.2, maxDistance: 200 });
@@ -94,6 +99,7 @@ export class Viewport {
     this.orbit.target.copy(center);
     this.camera.position.copy(center).addScaledVector(FIRST_VIEW, distance);
     this.followers.position.set(centre.x, 0, centre.z);
+    this.framedHeight = centre.y;
 
     const { position, target, shadow } = this.keyLight;
     const reach = 1.3 * radius;
@@ -107,8 +113,11 @@ export class Viewport {
 
   /** Moves the floor and the lights to `centre`, and the camera by as much if it is to follow. */
   track(centre: Vector3, follow: boolean): void {
-    const shift = centre.clone().sub(this.followers.position).setY(0);
+    const shift = centre.clone().sub(this.followers.position);
+    const rise = shift.y - this.framedHeight;
+    shift.y = rise - MathUtils.clamp(rise, -HEIGHT_SLACK, HEIGHT_SLACK);
     this.followers.position.add(shift);
+    this.floor.position.set(centre.x, 0, centre.z);
     if (follow) for (const point of [this.camera.position, this.orbit.target]) point.add(shift);
   }
 
