@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { exec } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
@@ -20,15 +20,18 @@ const [source, game, fromGit] = ['source', 'game', 'from-git'].map((name) => joi
 const installed = join(game, 'node_modules/fascicle');
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-async function run(folder: string, command: string, ...args: string[]): Promise<string> {
+/** Through the shell, since on Windows `npm` is a batch file. */
+async function run(folder: string, ...words: string[]): Promise<string> {
   // Vitest sets NODE_ENV, and npm its own variables, which a user's shell would not have.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|NODE_ENV)/.test(name)));
-  return (await promisify(execFile)(command, args, { cwd: folder, env })).stdout;
+  const line = words.map((word) => (/^[\w-]+$/.test(word) ? word : `"${word}"`)).join(' ');
+  return (await promisify(exec)(line, { cwd: folder, env })).stdout;
 }
 
 async function install(folder: string, ...packages: string[]): Promise<void> {
   mkdirSync(folder);
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
+  writeFileSync(join(folder, '.npmrc'), 'allow-git=root');
   await run(folder, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...packages);
 }
 
@@ -44,7 +47,7 @@ beforeAll(async () => {
   // `npm test` has just built dist, so only the git test builds it again.
   const tarball = await run(source, 'npm', 'pack', '--ignore-scripts', '--silent');
   const peers = (['three', 'pixi.js'] as const).map((name) => `${name}@${devDependencies[name]}`);
-  await install(game, join(source, tarball.trim()), ...peers);
+  await install(game, '--ignore-scripts', join(source, tarball.trim()), ...peers);
 });
 
 describe('in Node', () => {
@@ -57,6 +60,16 @@ describe('in Node', () => {
     }
     await install(fromGit, `git+${pathToFileURL(source)}`);
     await expectWalk(fromGit);
+  });
+
+  test('in a checkout, npx runs the command without building it again', async () => {
+    // With no tools installed here, a build would fail.
+    const checkout = join(scratch, 'checkout');
+    cpSync('tools/build', join(checkout, 'tools/build'), { recursive: true });
+    cpSync('package.json', join(checkout, 'package.json'));
+    mkdirSync(join(checkout, 'dist'));
+    writeFileSync(join(checkout, 'dist/cli.js'), '#!/usr/bin/env node\nconsole.log("as built");');
+    expect(await run(checkout, 'npx', '--cache', join(scratch, 'cache'), 'fascicle')).toContain('as built');
   });
 
   test('the example script runs, on threads, and lets the process end', async () => {
@@ -179,7 +192,7 @@ describe('in a browser', () => {
     // esbuild heads each module with its path.
     expect(code).toMatch(/^\/\/ api\/runtime\.ts$/m);
     expect(
-      code.match(/(from |import |import\(|require\()["']node:\w+|^\/\/ (tools\/|engine\/networks\/learner).*/gm),
+      code.match(/(from |import |import\(|require\()["']node:\w+|^\/\/ (tools\/|engine\/.*\/learner).*/gm),
     ).toBeNull();
   });
 });
