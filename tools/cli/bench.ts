@@ -15,6 +15,7 @@ const BENCHES: Record<string, () => Promise<Bench>> = {
   body: async () => (await import('../bench/body.ts')).benchBody,
   poses: async () => (await import('../bench/poses.ts')).benchPoses,
   train: async () => (await import('../bench/train.ts')).benchTrain,
+  policy: async () => (await import('../bench/policy.ts')).benchPolicy,
 };
 
 export function register(program: Command): void {

@@ -92,18 +92,22 @@ export async function attempt(setup: Setup, problem: Problem, steps: number, toB
   const msPerSecond = (): number => total(times) / times.length / TICK_SECONDS;
   let shape = { deflectionMm: 0, volume: 1 };
   for (let tick = 0; tick < TICKS && !Number.isNaN(shape.deflectionMm); tick++) {
-    const start = process.cpuUsage();
-    simulation.tick();
-    const { user, system } = process.cpuUsage(start);
     // The first tick includes setting up.
     if (tick === 1) times.length = 0;
-    times.push((user + system) / 1000);
+    times.push(processorMs(() => simulation.tick()));
     shape = measureBar(problem, await simulation.positions());
     if (!(shape.deflectionMm < 1000) || (tick > 0 && total(times) > toBeat * TICKS * TICK_SECONDS))
       shape.deflectionMm = Number.NaN;
   }
   simulation.dispose();
   return { setup: setup.name, steps, ...shape, msPerSecond: msPerSecond() };
+}
+
+export function processorMs(work: () => void): number {
+  const start = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
 }
 
 function measureBar({ lattice, down }: Problem, places: ArrayLike<number>) {

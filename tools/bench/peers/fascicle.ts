@@ -1,16 +1,27 @@
 import { quatd, vec3d } from 'wgpu-matrix';
 import { restPoses } from '../../../engine/core/geometry/poses.ts';
+import { TICK_SECONDS } from '../../../engine/core/time.ts';
 import { packTissue } from '../../../engine/simulation/tissue/packing/pack.ts';
 import type { TissueSettings } from '../../../engine/simulation/tissue/settings.ts';
 import { Tissue } from '../../../engine/simulation/tissue/tissue.ts';
-import type { Rig } from '../bench.ts';
+import { median, type Rig } from '../bench.ts';
 import { clampEnds, looseMuscle, specimenModel } from '../specimens.ts';
-import { BULK_RATIO, DAMPING, DENSITY, type Setup, type Solver, waveSteps } from './contest.ts';
+import {
+  BULK_RATIO,
+  DAMPING,
+  DENSITY,
+  type Problem,
+  processorMs,
+  type Setup,
+  type Solver,
+  waveSteps,
+} from './contest.ts';
 
 /** The fibres are solved for, but start so slack that they add no stiffness which the peers would lack. */
 const SLACK = 0.75;
 /** `detailStiffness` over the bulk modulus. */
 const DETAIL_RATIOS = [1, 3];
+const INVERSIONS_TIMED = 15;
 
 export function fascicleSolver(rig: Rig): Solver {
   const plain = setupOf(rig, 'plain', () => ({ multigrid: false }));
@@ -22,21 +33,53 @@ export function fascicleSolver(rig: Rig): Solver {
   };
 }
 
-function setupOf({ backend, settings }: Rig, name: string, change: (bulk: number) => Partial<TissueSettings>): Setup {
+/** The part of our time that goes to inverting the cage's matrix, in milliseconds a simulated second. */
+export function inversionMsPerSecond(rig: Rig, problem: Problem): number {
+  const tissue = barTissue(rig, problem, {});
+  const prepare = () => processorMs(() => tissue.solver.run('prepareCycle'));
+  const times = Array.from({ length: INVERSIONS_TIMED }, () => {
+    changeActivation(tissue);
+    tissue.pose(restPoses(2));
+    // The second finds the inverse already made.
+    return prepare() - prepare();
+  });
+  tissue.dispose();
+  return median(times) / TICK_SECONDS;
+}
+
+/**
+ * The solver keeps its cage's inverse while the activation stays the same. A body's never does, so neither may the
+ * bar's, or its time would leave the inversion out. The change is too slight to move it.
+ */
+function changeActivation({ activations }: Tissue): void {
+  activations[0] = activations[0] === 0 ? 1e-6 : 0;
+}
+
+function barTissue(
+  { backend, settings }: Rig,
+  { lattice, shearModulus }: Problem,
+  change: Partial<TissueSettings>,
+): Tissue {
+  const bulkModulus = BULK_RATIO * shearModulus;
+  const muscle = { ...clampEnds(looseMuscle(lattice), 1), restFibreLength: SLACK };
+  const material = { density: DENSITY, damping: DAMPING, shearModulus, bulkModulus, volumeFeedback: 0 };
+  return new Tissue(backend, packTissue(specimenModel(muscle), { ...settings, ...material, ...change }));
+}
+
+function setupOf(rig: Rig, name: string, change: (bulk: number) => Partial<TissueSettings>): Setup {
   return {
     name,
-    start({ lattice, shearModulus, down }, substeps) {
-      const bulkModulus = BULK_RATIO * shearModulus;
-      const muscle = { ...clampEnds(looseMuscle(lattice), 1), restFibreLength: SLACK };
-      const material = { density: DENSITY, damping: DAMPING, shearModulus, bulkModulus, volumeFeedback: 0 };
-      const packed = packTissue(specimenModel(muscle), { ...settings, ...material, ...change(bulkModulus), substeps });
-      const tissue = new Tissue(backend, packed);
+    start(problem, substeps) {
+      const tissue = barTissue(rig, problem, { ...change(BULK_RATIO * problem.shearModulus), substeps });
       // Our gravity is along −Y, so it is the bar that turns.
       const poses = restPoses(2);
-      const turn = quatd.rotationTo(down, [0, -1, 0]);
+      const turn = quatd.rotationTo(problem.down, [0, -1, 0]);
       poses.set(turn, 3);
       return {
-        tick: () => tissue.step(poses),
+        tick() {
+          changeActivation(tissue);
+          tissue.step(poses);
+        },
         async positions() {
           const { positions } = await tissue.readShape();
           for (let i = 0; i < positions.length; i += 3) {

@@ -2,7 +2,7 @@ import { blockLattice } from '../../../engine/authoring/meshing/block.ts';
 import type { Vec3 } from '../../../engine/core/geometry/vectors.ts';
 import { type Bench, percent, tissueBench } from '../bench.ts';
 import { attempt, type Problem, type Solver, type Tuning, tune } from './contest.ts';
-import { fascicleSolver } from './fascicle.ts';
+import { fascicleSolver, inversionMsPerSecond } from './fascicle.ts';
 import { type JoltModule, joltSolver, loadJolt } from './jolt.ts';
 import { mujocoSolver } from './mujoco.ts';
 
@@ -20,6 +20,13 @@ export const LOADS = {
 } as const;
 const CALIBRATIONS = 2;
 
+interface Case extends Record<'fascicle' | 'jolt' | 'mujoco', Tuning> {
+  load: string;
+  tets: number;
+  /** Of our best time. */
+  inversionShare: number;
+}
+
 export function barProblem(load: keyof typeof LOADS, cells: Vec3): Problem {
   return { ...LOADS[load], lattice: blockLattice(SIZE, cells, COARSENING).lattice, spacing: SIZE[0] / cells[0] };
 }
@@ -35,7 +42,7 @@ export async function matchedJolt(jolt: JoltModule, problem: Problem, deflection
 }
 
 const contest = tissueBench(async (rig, _, progress) => {
-  const cases: { load: string; tets: number; fascicle: Tuning; jolt: Tuning; mujoco: Tuning }[] = [];
+  const cases: Case[] = [];
   const [ours, joltModule, mujoco] = [fascicleSolver(rig), await loadJolt(), await mujocoSolver()];
   for (const load of Object.keys(LOADS) as (keyof typeof LOADS)[]) {
     let jolt: Solver | undefined;
@@ -45,7 +52,9 @@ const contest = tissueBench(async (rig, _, progress) => {
       progress(cases.length / (2 * MESHES.length), `${load}, ${tets} tets`);
       const fascicle = await tune(ours, problem);
       jolt ??= await matchedJolt(joltModule, problem, fascicle.converged.deflectionMm);
-      cases.push({ load, tets, fascicle, jolt: await tune(jolt, problem), mujoco: await tune(mujoco, problem) });
+      const peers = { jolt: await tune(jolt, problem), mujoco: await tune(mujoco, problem) };
+      const inversionShare = inversionMsPerSecond(rig, problem) / fascicle.best.msPerSecond;
+      cases.push({ load, tets, inversionShare, fascicle, ...peers });
     }
   }
   const ratio = (peer: 'jolt' | 'mujoco'): number =>
@@ -55,8 +64,8 @@ const contest = tissueBench(async (rig, _, progress) => {
   return {
     figures,
     lines: [
-      ...cases.flatMap(({ load, tets, ...solvers }) => [
-        `${load}, ${tets} tets`,
+      ...cases.flatMap(({ load, tets, inversionShare, ...solvers }) => [
+        `${load}, ${tets} tets; inverting the cage is ${percent(inversionShare, 0)} of our time`,
         ...Object.entries(solvers).map(describe),
       ]),
       `joltRatio ${figures.joltRatio.toFixed(1)}, mujocoRatio ${figures.mujocoRatio.toFixed(1)} (geometric means)`,
