@@ -1,4 +1,4 @@
-// All that `fascicle` exports, apart from `createRuntime`, which node/ and browser/ each add. docs/embedding.md tells of it.
+// All that `fascicle` exports, apart from `createRuntime`, which node/ and browser/ each add. docs/reference/api.md tells of it.
 
 export type { HostSkeleton } from '../engine/authoring/rig/host-skeleton.ts';
 export type { JointMap } from '../engine/authoring/rig/roles.ts';
