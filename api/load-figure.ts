@@ -1,3 +1,4 @@
+import { withHumanoidControl } from '../engine/authoring/rig/humanoid-control.ts';
 import { applyMends } from '../engine/simulation/skeleton/edits.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import type { FigureDescription } from '../scenes/schema.ts';
@@ -16,5 +17,5 @@ export async function loadFigure(platform: Platform, description: FigureDescript
   };
   const { readMassFigure } = await import('../engine/formats/mass.ts');
   const figure = readMassFigure(await read(description.skeleton), await read(description.muscles));
-  return applyMends(figure, description.mends, `${from} mends`);
+  return applyMends(withHumanoidControl(figure), description.mends, `${from} mends`);
 }

@@ -5,10 +5,10 @@ import type { Scene } from '../../api/scene.ts';
 import type { Site } from '../../engine/authoring/emg/sites.ts';
 import { travels } from '../../engine/authoring/motion/prepare.ts';
 import { readSafetensors } from '../../engine/formats/safetensors.ts';
-import { standsOnFloor } from '../../engine/simulation/control/balance.ts';
 import { type Controller, unpackController } from '../../engine/simulation/control/controller.ts';
 import type { Motion } from '../../engine/simulation/motion/motion.ts';
 import type { Figure } from '../../engine/simulation/skeleton/figure.ts';
+import { standsOnFloor } from '../../engine/simulation/skeleton/figure.ts';
 import type { TrainingDescription } from '../../scenes/schema.ts';
 import { trainingSchema } from '../../scenes/schema.ts';
 

@@ -5,7 +5,7 @@ import { clipFromBvh } from '../../../tools/testing/clips.ts';
 import { dataFile } from '../../../tools/testing/needs.ts';
 import { readBvh } from '../../formats/bvh.ts';
 import { readJson } from '../../formats/json.ts';
-import { addColumns, Lines } from '../../simulation/lines/lines.ts';
+import { Lines } from '../../simulation/lines/lines.ts';
 import { type Clip, samplePosture } from '../../simulation/motion/clip.ts';
 import { findBone } from '../../simulation/skeleton/edits.ts';
 import { poseFigure, restPosture, rotationAt } from '../../simulation/skeleton/kinematics.ts';
@@ -94,7 +94,10 @@ function shortfall(dof: number, torque: number): number {
     }
   }
   residual.fill(0)[dof] = -torque;
-  addColumns(lines.routes, lines.activeTorques, activations, residual);
+  for (const [line, activation] of activations.entries()) {
+    for (let e = firstEntry[line]; e < firstEntry[line + 1]; e++)
+      residual[entryDof[e]] += lines.activeTorques[e] * activation;
+  }
   return Math.hypot(...residual) / Math.abs(torque);
 }
 

@@ -2,6 +2,7 @@ import { HUMAN_TABLES } from '../../../assets/human/index.ts';
 import type { Surface } from '../../core/geometry/surface.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import type { AnatomyDescription } from '../anatomy/description.ts';
+import { withHumanoidControl } from '../rig/humanoid-control.ts';
 import { describeAnatomy } from './description.ts';
 import { buildFigure } from './figure.ts';
 import { layOut } from './layout.ts';
@@ -11,7 +12,7 @@ import { buildSurfaces } from './surfaces.ts';
 
 /** The built-in human's bones and line muscles, in the T-pose. */
 export function humanFigure(options: HumanOptions = {}): Figure {
-  return buildFigure(layOut(HUMAN_TABLES, checkOptions(options)));
+  return withHumanoidControl(buildFigure(layOut(HUMAN_TABLES, checkOptions(options))));
 }
 
 /** The same human's bone and muscle surfaces, standing, and the description that `buildBody` needs with them. */

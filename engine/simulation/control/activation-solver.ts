@@ -1,5 +1,5 @@
-import type { Relaxation } from '../lines/kernels.ts';
 import type { Lines } from '../lines/lines.ts';
+import { type Relaxation, relax } from '../lines/relax.ts';
 import { type Figure, perFigure } from '../skeleton/figure.ts';
 import { dofGains, EFFORT_WEIGHT } from './gains.ts';
 
@@ -28,7 +28,7 @@ export class ActivationSolver {
   /** @returns An excitation a line, good until the next call. */
   recruit(lines: Lines, desiredTorques: Float64Array, activations: Float64Array): Float64Array {
     this.excitations.set(activations);
-    lines.relax(this.excitations, desiredTorques, this.relaxation);
+    relax(lines, this.excitations, desiredTorques, this.relaxation);
     return this.excitations;
   }
 }

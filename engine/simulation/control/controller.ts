@@ -5,23 +5,20 @@ import { type Clip, clipSeconds } from '../motion/clip.ts';
 import type { Layer } from '../networks/network.ts';
 import { depthFirst, jointAngles, listDofs } from '../skeleton/dofs.ts';
 import type { Figure } from '../skeleton/figure.ts';
-import { muscleInputs } from './muscle-network.ts';
+import { type MuscleWeights, muscleInputs } from './muscle-network.ts';
 import { Observer } from './observer.ts';
 
 /** What training makes: a policy and a muscle network, for one body and one clip. Plain data. */
-export interface Controller extends ClipMark {
+export interface Controller extends ClipMark, MuscleWeights {
   /** The `PHYSICS_REVISION` that it was trained under. */
   readonly physicsRevision: number;
   /** Whether the second half of the cycle is played as the mirror image of the first. */
   readonly symmetric: boolean;
   /** Whether it was trained with an EMG prior, so that its muscle network is told the phase. */
   readonly phased: boolean;
-  /** One a line, at least 1: it takes up this many times less of the torque that the muscle network misses. */
-  readonly trimDivisors: Float32Array;
   readonly observationMean: Float32Array;
   readonly observationSpread: Float32Array;
   readonly policy: readonly Layer[];
-  readonly muscles: readonly Layer[];
 }
 
 /** Enough to know a clip again, without holding it. */

@@ -1,11 +1,12 @@
 import { SKELETON_STEP } from '../../core/time.ts';
 import { type Dof, listDofs } from '../skeleton/dofs.ts';
+import { standsOnFloor } from '../skeleton/figure.ts';
 import { type MotionState, spinAt } from '../skeleton/kinematics.ts';
 import { MassMatrix } from '../skeleton/mass-matrix.ts';
 import type { Multibody } from '../skeleton/multibody.ts';
 import type { Placement } from '../skeleton/placement.ts';
 import { along } from '../skeleton/rotations.ts';
-import { BalanceController, standsOnFloor } from './balance.ts';
+import { BalanceController } from './balance/controller.ts';
 import { SwimSteering } from './swim-steering.ts';
 
 /** The share of a clip's accelerations that is asked for. The rest is mostly jolts, which muscles are too slow to give. */
@@ -46,7 +47,8 @@ export class FeedForward {
 
   /** How fast a figure that stands is drifting from its reference, over the ground, m/s. */
   get driftSpeed(): number {
-    return this.balance?.driftSpeed ?? 0;
+    const drift = this.balance?.error.drift;
+    return drift ? Math.sqrt(drift[0] ** 2 + drift[2] ** 2) : 0;
   }
 
   /** @param target Where the clip is one step after `present`. */
@@ -67,7 +69,8 @@ export class FeedForward {
     if (!this.balance) return;
     for (let i = 0; i < change.length; i++) change[i] = velocity[i] - qvel[i];
     this.inertia.multiply(M, change, this.momentum);
-    this.balance.add(present, target, forces, this.momentum, offsets, torques);
+    this.balance.error.measure(present, target, this.momentum);
+    this.balance.add(present, forces, this.momentum, offsets, torques);
   }
 
   private gather({ velocity }: MotionState, out: Float64Array): void {

@@ -1,12 +1,11 @@
 import { SKELETON_STEP } from '../../core/time.ts';
 import { ACTIVATION_TIME, remaining } from '../lines/activation.ts';
-import type { Relaxation } from '../lines/kernels.ts';
 import type { Lines } from '../lines/lines.ts';
-import { layerSizes, Network } from '../networks/network.ts';
+import { type Relaxation, relax } from '../lines/relax.ts';
+import { type Layer, layerSizes, Network } from '../networks/network.ts';
 import { jointAngles } from '../skeleton/dofs.ts';
 import type { Figure } from '../skeleton/figure.ts';
 import type { Posture } from '../skeleton/kinematics.ts';
-import type { Controller } from './controller.ts';
 import { dofGains } from './gains.ts';
 
 /** Brings joint angles, in radians, to about the size of the other inputs. */
@@ -17,6 +16,15 @@ const HARMONICS = 5;
 const TRIM = { sweeps: 2, damping: 3 };
 /** The reflex sets in as a body strays faster than `from`, and is whole at `to`, m/s. */
 const REFLEX = { from: 0.12, to: 0.25, sweeps: 3, damping: 1 };
+
+/** The part of a controller that recruits muscles. */
+export interface MuscleWeights {
+  readonly muscles: readonly Layer[];
+  /** The clip's, one a dof, radians. */
+  readonly meanAngles: Float32Array;
+  /** One a line, at least 1: it takes up this many times less of the torque that the network misses. */
+  readonly trimDivisors: Float32Array;
+}
 
 /** Joint angles and torques, then the phase's harmonics if it is told them. */
 export function muscleInputs(dofs: number, phased: boolean): number {
@@ -43,7 +51,7 @@ export class MuscleNetwork {
   /** A harder trim for a stumble, which the network has seldom met and EMG says nothing of. */
   private readonly reflex: Relaxation;
 
-  constructor(figure: Figure, { muscles, meanAngles, trimDivisors }: Controller) {
+  constructor(figure: Figure, { muscles, meanAngles, trimDivisors }: MuscleWeights) {
     this.weights = Float64Array.from(dofGains(figure), ({ torqueScale }) => 1 / torqueScale);
     this.meanAngles = meanAngles;
     this.angles = new Float64Array(meanAngles.length);
@@ -86,11 +94,11 @@ export class MuscleNetwork {
       least[line] = kept * activations[line];
       excitations[line] = Math.min(Math.max(output[line], least[line]), 1);
     }
-    this.missed = lines.relax(excitations, desiredTorques, this.trim);
+    this.missed = relax(lines, excitations, desiredTorques, this.trim);
     const alarm = (driftSpeed - REFLEX.from) / (REFLEX.to - REFLEX.from);
     if (alarm <= 0) return excitations;
     this.reflex.stepDivisors.fill(Math.max(1 / alarm, 1));
-    lines.relax(excitations, desiredTorques, this.reflex);
+    relax(lines, excitations, desiredTorques, this.reflex);
     return excitations;
   }
 

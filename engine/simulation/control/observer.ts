@@ -1,10 +1,10 @@
 import { type Dof, listDofs } from '../skeleton/dofs.ts';
-import type { Figure } from '../skeleton/figure.ts';
+import type { Figure, JointControl } from '../skeleton/figure.ts';
+import { standsOnFloor } from '../skeleton/figure.ts';
 import { type MotionState, rotationAt, spinAt } from '../skeleton/kinematics.ts';
 import { mirrorAxis, mirrorBones } from '../skeleton/mirror.ts';
 import { along, rotate } from '../skeleton/rotations.ts';
-import { standsOnFloor } from './balance.ts';
-import { dofGains, type Gains } from './gains.ts';
+import { dofGains } from './gains.ts';
 import { TrackingError } from './tracking-error.ts';
 
 const HARMONICS = 4;
@@ -37,7 +37,7 @@ export class Observer {
   readonly error: TrackingError;
   private readonly plain: View;
   private readonly mirrored: View | undefined;
-  private readonly gains: readonly Gains[];
+  private readonly gains: readonly JointControl[];
   private readonly vector = new Float64Array(3);
   private view: View;
 

@@ -1,13 +1,10 @@
 import { POSE_STRIDE, type Poses, restPoses } from '../../core/geometry/poses.ts';
-import { listDofs } from '../skeleton/dofs.ts';
 import { type MotionState, poseFigure, rotationAt } from '../skeleton/kinematics.ts';
 import type { Multibody } from '../skeleton/multibody.ts';
 import { AXIS_STRIDE, type Placement } from '../skeleton/placement.ts';
 import { along, rotate, turnBetween } from '../skeleton/rotations.ts';
 import { dofGains } from './gains.ts';
 
-/** Radians of bend, by role, for each radian that the body is off its course. The legs trail, so they bend back. */
-const BEND: Record<string, number> = { spine: 0.45, chest: 0.45, leftUpperLeg: -0.3, rightUpperLeg: -0.3 };
 /** Radians of climb for each metre too deep. */
 const CLIMB = 1;
 /** A twist of the trunk rolls the body against itself. */
@@ -32,11 +29,7 @@ export class SwimSteering {
   ) {
     const { figure } = multibody.model;
     this.clipPoses = restPoses(figure.bones.length);
-    const gains = dofGains(figure);
-    this.gains = Float64Array.from(
-      listDofs(figure),
-      ({ bone }, dof) => gains[dof].stiffness * (BEND[figure.bones[bone].role ?? ''] ?? 0),
-    );
+    this.gains = Float64Array.from(dofGains(figure), ({ stiffness, swimBend = 0 }) => stiffness * swimBend);
   }
 
   add(clip: MotionState, torques: Float64Array): void {

@@ -5,12 +5,13 @@ import type { Posture } from '../skeleton/kinematics.ts';
 
 // What holds a joint besides its muscles. A simulated skeleton has joint limits for this; a posed one has only these.
 
-/** Over the last of a hinge's range, radians, ligaments take over from muscles. About 3°, chosen by eye on a knee. */
+/** Over the last of a hinge's range, radians, ligaments take over from muscles. It is about 3°. */
 const END_STOP = 0.05;
 
-/** The dofs that need no muscle: an ankle is a ball here, but in life its bones keep it from twisting. */
-export const isLocked = ({ bones }: Figure, { bone, axis }: Dof): boolean =>
-  axis[1] === 1 && bones[bone].role?.endsWith('Foot') === true;
+export function isLocked({ bones }: Figure, { bone, axis }: Dof): boolean {
+  const locked = bones[bone].control?.lockedAxis;
+  return locked !== undefined && axis['xyz'.indexOf(locked)] === 1;
+}
 
 /** Takes out of `torques` what locked dofs, and hinges at the end of their range, bear with no muscle. */
 export function relieveMuscles(figure: Figure, dofs: readonly Dof[], posture: Posture, torques: Float64Array): void {

@@ -4,7 +4,7 @@ import type { World } from '../world.ts';
 
 /**
  * A joint is saturated if a muscle that would help is fully excited, and it lacks more than this share of the torque
- * that it needs and of the torque that is usual for it. The solver's own effort cost leaves less than this.
+ * that it needs and of the torque that is usual for it.
  */
 const SATURATED_SHARE = 0.1;
 

@@ -1,12 +1,10 @@
 import type { Poses } from '../../core/geometry/poses.ts';
+import { HILL_ROWS, HILL_ROWS_PER_UNIT } from '../hill/curves.ts';
 import type { Dof } from '../skeleton/dofs.ts';
 import type { Figure } from '../skeleton/figure.ts';
-import { perFigure } from '../skeleton/figure.ts';
 import { Placement } from '../skeleton/placement.ts';
-import { LineKernels, type Relaxation } from './kernels.ts';
-import { type Routes, routeLines, type Sparsity } from './routes.ts';
-
-const sharedRoutes = perFigure(routeLines);
+import type { Routes } from './routes.ts';
+import { type Workspace, workspaceOf } from './workspace.ts';
 
 /** A figure's line muscles in one pose, in which joint torque is linear in activation: τ = L a + b. */
 export class Lines {
@@ -25,11 +23,12 @@ export class Lines {
   readonly passiveTorques: Float64Array;
   readonly placement: Placement;
   readonly routes: Routes;
-  private readonly kernels: LineKernels;
+  readonly workspace: Workspace;
   private locked = { dofs: [] as number[], entries: [] as number[] };
 
   constructor(readonly figure: Figure) {
-    const routes = sharedRoutes(figure);
+    this.workspace = workspaceOf(figure);
+    const { routes } = this.workspace;
     this.routes = routes;
     this.lengths = new Float64Array(figure.lines.length);
     this.strengths = new Float64Array(figure.lines.length).fill(1);
@@ -39,12 +38,12 @@ export class Lines {
     this.activeTorques = new Float64Array(routes.entryDof.length);
     this.passiveTorques = new Float64Array(routes.dofs.length);
     this.placement = new Placement(figure);
-    this.kernels = LineKernels.of(routes, this.placement);
   }
 
   update(poses: Poses): void {
     this.placement.update(poses);
-    this.kernels.measure(this);
+    this.measurePaths();
+    this.applyHillLaw();
     for (const dof of this.locked.dofs) this.passiveTorques[dof] = 0;
     for (const entry of this.locked.entries) this.activeTorques[entry] = 0;
   }
@@ -61,26 +60,38 @@ export class Lines {
 
   /** Writes L a + b. */
   torques(activations: Float64Array, out: Float64Array): Float64Array {
-    out.set(this.kernels.torques(this, activations));
+    const { kernels, scratch, at } = this.workspace;
+    scratch.L.set(this.activeTorques);
+    scratch.activations.set(activations);
+    scratch.torques.set(this.passiveTorques);
+    kernels.addColumns(activations.length, at.firstEntry, at.entryDof, at.L, at.activations, at.torques);
+    out.set(scratch.torques);
     return out;
   }
 
-  /** Moves `activations` towards those that give `desiredTorques`. @returns ‖L a + b − τ‖ before it did. */
-  relax(activations: Float64Array, desiredTorques: Float64Array, how: Relaxation): number {
-    return this.kernels.relax(this, activations, desiredTorques, how);
+  private measurePaths(): void {
+    const { kernels, scratch, at, routes } = this.workspace;
+    scratch.matrices.set(this.placement.matrices);
+    scratch.axes.set(this.placement.axes);
+    scratch.lengths.set(routes.rigidLength);
+    scratch.momentArms.fill(0);
+    const spansEnd = at.spans + routes.spans.byteLength;
+    kernels.measureSpans(at.spans, spansEnd, at.points, at.matrices, at.axes, at.lengths, at.momentArms);
+    this.lengths.set(scratch.lengths);
+    this.momentArms.set(scratch.momentArms);
   }
-}
 
-/** Adds each line's column of `entries`, times its weight, to `out`. */
-export function addColumns(
-  { firstEntry, entryDof }: Sparsity,
-  entries: Float64Array,
-  weights: Float64Array,
-  out: Float64Array,
-): void {
-  for (let line = 0; line < weights.length; line++) {
-    const weight = weights[line];
-    if (weight === 0) continue;
-    for (let e = firstEntry[line]; e < firstEntry[line + 1]; e++) out[entryDof[e]] += entries[e] * weight;
+  /** To the paths that `measurePaths` has just left in the workspace. */
+  private applyHillLaw(): void {
+    const { kernels, scratch, at } = this.workspace;
+    scratch.activeForces.set(this.strengths);
+    scratch.torques.fill(0);
+    // biome-ignore format: the kernel's own order
+    kernels.applyHillLaw(this.lengths.length, at.firstEntry, at.entryDof, at.architecture, at.table, HILL_ROWS,
+      HILL_ROWS_PER_UNIT, at.lengths, at.momentArms, at.activeForces, at.passiveForces, at.L, at.torques);
+    this.activeForces.set(scratch.activeForces);
+    this.passiveForces.set(scratch.passiveForces);
+    this.activeTorques.set(scratch.L);
+    this.passiveTorques.set(scratch.torques);
   }
 }

@@ -1,16 +1,12 @@
-import { type Dof, listDofs } from '../skeleton/dofs.ts';
+import { type Dof, lineage, listDofs } from '../skeleton/dofs.ts';
 import { pathLength } from '../skeleton/edits.ts';
 import type { Figure, Waypoint } from '../skeleton/figure.ts';
 
-/** Which dofs each line muscle crosses: the pattern of the matrix L, a column a line. */
-export interface Sparsity {
-  /** Line i has the entries from `firstEntry[i]` up to `firstEntry[i + 1]`. */
+/** A figure's lines, reduced to the segments that cross a joint: only those change in length. */
+export interface Routes {
+  /** The pattern of the matrix L, a column a line: line i has the entries from `firstEntry[i]` up to `firstEntry[i + 1]`. */
   readonly firstEntry: Int32Array;
   readonly entryDof: Int32Array;
-}
-
-/** A figure's lines, reduced to the segments that cross a joint: only those change in length. */
-export interface Routes extends Sparsity {
   readonly dofs: readonly Dof[];
   /** For each line, the summed length of its other segments, metres. */
   readonly rigidLength: Float64Array;
@@ -37,10 +33,9 @@ interface Segment {
 
 export function routeLines(figure: Figure): Routes {
   const dofs = listDofs(figure);
-  const carriers: number[][] = [];
-  for (const [bone, { parent }] of figure.bones.entries()) {
-    carriers.push([...(carriers[parent] ?? []), ...[...dofs.keys()].filter((dof) => dofs[dof].bone === bone)]);
-  }
+  const carriers = figure.bones.map((_, bone) =>
+    lineage(figure, bone).flatMap((above) => [...dofs.keys()].filter((dof) => dofs[dof].bone === above)),
+  );
   const carryingOnly = (bone: number, other: number) => carriers[bone].filter((dof) => !carriers[other].includes(dof));
 
   const rigidLength = new Float64Array(figure.lines.length);

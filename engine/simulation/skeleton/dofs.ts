@@ -20,6 +20,11 @@ export function childrenOf({ bones }: Figure, bone: number): number[] {
   return [...bones.keys()].filter((child) => bones[child].parent === bone);
 }
 
+/** The bones from just below the root down to `bone`. */
+export function lineage(figure: Figure, bone: number): number[] {
+  return bone > 0 ? [...lineage(figure, figure.bones[bone].parent), bone] : [];
+}
+
 /** The bones from `bone` down, in the order in which nested formats such as MJCF and BVH list them. */
 export function depthFirst(figure: Figure, bone = 0): number[] {
   return [bone, ...childrenOf(figure, bone).flatMap((child) => depthFirst(figure, child))];

@@ -17,6 +17,18 @@ export const mendSchema = z.discriminatedUnion('type', [
     drop: z.int().nonnegative().default(0),
     path: z.array(z.strictObject({ bone: z.string(), point })).min(1),
   }),
+  /** Gives the joint of `bone` its own `JointControl`. */
+  z.strictObject({
+    type: z.literal('control'),
+    bone: z.string(),
+    stiffness: z.number().positive(),
+    actionScale: z.number().positive(),
+    torqueScale: z.number().positive(),
+    balances: z.boolean().optional(),
+    swingsLeg: z.boolean().optional(),
+    swimBend: z.number().optional(),
+    lockedAxis: z.enum(['x', 'y', 'z']).optional(),
+  }),
 ]);
 
 /** Kilograms that a bone carries, such as a weight in the hand. */
@@ -40,11 +52,11 @@ export function pathLength(path: readonly Waypoint[]): number {
 }
 
 export function applyMends(figure: Figure, mends: readonly Mend[], place: string): Figure {
-  return mends.reduce(
-    (mended, mend, i) =>
-      mend.type === 'mirror' ? mirrorBone(mended, mend, `${place}[${i}]`) : reroute(mended, mend, `${place}[${i}]`),
-    figure,
-  );
+  return mends.reduce((mended, mend, i) => {
+    if (mend.type === 'mirror') return mirrorBone(mended, mend, `${place}[${i}]`);
+    if (mend.type === 'reroute') return reroute(mended, mend, `${place}[${i}]`);
+    return setControl(mended, mend, `${place}[${i}]`);
+  }, figure);
 }
 
 export function applyLoads(figure: Figure, loads: readonly Load[], place: string): Figure {
@@ -58,6 +70,12 @@ export function applyLoads(figure: Figure, loads: readonly Load[], place: string
 
 export function scaleStrength(figure: Figure, strength: number): Figure {
   return { ...figure, lines: figure.lines.map((line) => ({ ...line, peakForce: line.peakForce * strength })) };
+}
+
+function setControl(figure: Figure, mend: Extract<Mend, { type: 'control' }>, place: string): Figure {
+  const { type: _, bone: name, ...control } = mend;
+  const bone = findBone(figure, name, place);
+  return { ...figure, bones: figure.bones.with(bone, { ...figure.bones[bone], control }) };
 }
 
 function mirrorBone(figure: Figure, mend: Extract<Mend, { type: 'mirror' }>, place: string): Figure {

@@ -26,7 +26,27 @@ export interface FigureBone {
   readonly box: Box;
   /** Whether the figure stands on `box`: the feet and toes. */
   readonly contact: boolean;
+  /** Whether its place is tracked, as that of a hand or the head is. */
   readonly endEffector: boolean;
+  readonly control?: JointControl;
+}
+
+/** How the joint above a bone is controlled. */
+export interface JointControl {
+  /** N m a radian. */
+  readonly stiffness: number;
+  /** Radians of target offset for one unit of the policy's output. */
+  readonly actionScale: number;
+  /** A torque that is usual for this joint, N m. It puts a wrist's errors on a par with a hip's. */
+  readonly torqueScale: number;
+  /** Whether a free figure's policy steers it. Inverse dynamics alone keeps the other joints on the clip. */
+  readonly balances?: boolean;
+  /** Whether it is the top of a leg, which it swings to catch a fall. */
+  readonly swingsLeg?: boolean;
+  /** Radians that it bends for each radian that a swimmer is off its course. */
+  readonly swimBend?: number;
+  /** An axis of a ball joint about which its bones hold it, so that when posed it needs no muscle. */
+  readonly lockedAxis?: 'x' | 'y' | 'z';
 }
 
 /** Angles are in radians. Only a root is `free`. */
@@ -59,6 +79,10 @@ export interface Waypoint {
   /** An index into `bones`. */
   readonly bone: number;
   readonly point: Vec3;
+}
+
+export function standsOnFloor({ bones, submerged }: Figure): boolean {
+  return bones[0].joint.type === 'free' && !submerged && bones.some(({ contact }) => contact);
 }
 
 /** Has `derive` run once for each figure, whose characters then share the result. */

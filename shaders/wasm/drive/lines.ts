@@ -88,7 +88,7 @@ export function addColumns(lineCount: usize, firstEntry: usize, entryDof: usize,
   }
 }
 
-/** One sweep of `LineKernels.relax`. */
+/** See lines/relax.ts. `stepSizes` holds each line's divisor on entry, and `weightedL` is scratch. */
 export function relax(
   lineCount: usize,
   firstEntry: usize,
@@ -98,26 +98,34 @@ export function relax(
   residual: usize,
   weights: usize,
   least: usize,
-  reluctance: usize,
-  effort: f64,
+  stepSizes: usize,
+  weightedL: usize,
+  effortWeight: f64,
   damping: f64,
+  sweeps: i32,
 ): void {
-  for (let line: usize = 0; line < lineCount; line++) {
-    const start = index(firstEntry, line);
-    const end = index(firstEntry, line + 1);
-    const activation = real(a, line);
-    let slope = effort * activation;
-    let curvature = effort + damping;
-    for (let e = start; e < end; e++) {
-      const weighted = real(weights, index(entryDof, e)) * real(L, e);
-      slope += weighted * real(residual, index(entryDof, e));
-      curvature += weighted * real(L, e);
+  for (let line: usize = 0, e: usize = 0; line < lineCount; line++) {
+    let curvature = effortWeight + damping;
+    for (const end = index(firstEntry, line + 1); e < end; e++) {
+      setReal(weightedL, e, real(weights, index(entryDof, e)) * real(L, e));
+      curvature += real(weightedL, e) * real(L, e);
     }
-    // The division waits on no residual, so it overlaps the lines before.
-    const free = f64x2.splat(activation - slope * (1 / (real(reluctance, line) * curvature)));
-    const best = f64x2.extract_lane(f64x2.pmin(f64x2.pmax(free, f64x2.splat(real(least, line))), f64x2.splat(1)), 0);
-    setReal(a, line, best);
-    for (let e = start; e < end; e++) addReal(residual, index(entryDof, e), real(L, e) * (best - activation));
+    setReal(stepSizes, line, 1 / (real(stepSizes, line) * curvature));
+  }
+  for (let sweep = 0; sweep < sweeps; sweep++) {
+    for (let line: usize = 0; line < lineCount; line++) {
+      const start = index(firstEntry, line);
+      const end = index(firstEntry, line + 1);
+      const activation = real(a, line);
+      let slope = effortWeight * activation;
+      for (let e = start; e < end; e++) slope += real(weightedL, e) * real(residual, index(entryDof, e));
+      const free = f64x2.splat(activation - slope * real(stepSizes, line));
+      const best = f64x2.extract_lane(f64x2.pmin(f64x2.pmax(free, f64x2.splat(real(least, line))), f64x2.splat(1)), 0);
+      // Many lines rest on a bound.
+      if (best === activation) continue;
+      setReal(a, line, best);
+      for (let e = start; e < end; e++) addReal(residual, index(entryDof, e), real(L, e) * (best - activation));
+    }
   }
 }
 

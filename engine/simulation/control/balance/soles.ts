@@ -1,7 +1,7 @@
-import { SKELETON_STEP } from '../../core/time.ts';
-import type { Figure } from '../skeleton/figure.ts';
-import { boxCorners } from '../skeleton/leg.ts';
-import { placePoint } from '../skeleton/placement.ts';
+import { SKELETON_STEP } from '../../../core/time.ts';
+import type { Figure } from '../../skeleton/figure.ts';
+import { boxCorners } from '../../skeleton/leg.ts';
+import { placePoint } from '../../skeleton/placement.ts';
 
 /** A point's bearing falls to 1/e at this height (m), or where the clip has it this high (m) or this fast (m/s). */
 const BEARS = { height: 0.009, clipHeight: 0.014, clipSpeed: 0.35 };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { vec3d } from 'wgpu-matrix';
-import { largestGap } from '../../../tools/testing/states.ts';
+import { largestGap } from '../../../../tools/testing/states.ts';
 import { FloorForces } from './floor-forces.ts';
 
 const CORNERS = [-0.1, 0.1].flatMap((x) => [-0.1, 0.1].map((z) => [x, 0, z]));
