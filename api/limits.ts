@@ -10,5 +10,9 @@ export const MAX_MEGABYTES = {
   character: 256,
 } as const;
 
-/** Metres of fat, and the gain on the muscles' motion. Both start at 0. */
-export const SKIN_RANGES = { fat: { usual: 0.004, most: 0.03 }, gain: { usual: 1, most: 10 } } as const;
+/** Metres of fat, and the factors on effort and on sway. All start at 0. */
+export const SKIN_RANGES = {
+  fat: { usual: 0.004, most: 0.03 },
+  gain: { usual: 1, most: 10 },
+  jiggle: { usual: 1, most: 4 },
+} as const;

@@ -1,22 +1,28 @@
 import { z } from 'zod';
-import { HUMAN_TABLES } from '../assets/human/index.ts';
-import { layOut } from '../engine/authoring/human/layout.ts';
-import { checkOptions } from '../engine/authoring/human/options.ts';
-import { characterSkin } from '../engine/authoring/skin/character-skin.ts';
+import type { JointMap } from '../engine/authoring/rig/roles.ts';
 import { checkModel } from '../engine/authoring/skin/check-model.ts';
-import { buildEnvelope, type Envelope } from '../engine/authoring/skin/envelope.ts';
-import { ownSkin } from '../engine/authoring/skin/own-skin.ts';
+import { embed } from '../engine/authoring/skin/embed.ts';
+import { fingerprintOf } from '../engine/authoring/skin/fingerprint.ts';
+import { type Fit, fitCharacter } from '../engine/authoring/skin/fit.ts';
+import { builtInOutfit, characterOutfit } from '../engine/authoring/skin/outfits.ts';
 import { standModel } from '../engine/authoring/skin/stance.ts';
 import { InputError } from '../engine/core/errors.ts';
+import { once } from '../engine/core/once.ts';
+import { pause } from '../engine/core/pause.ts';
 import { checkValue } from '../engine/formats/json.ts';
-import type { Body } from '../engine/simulation/anatomy/body.ts';
+import { Deformer } from '../engine/simulation/skin/deformer.ts';
+import { type FleshModel, fleshSourcesOf } from '../engine/simulation/skin/flesh.ts';
+import { SkinLayer } from '../engine/simulation/skin/layer.ts';
 import type { SkinModel } from '../engine/simulation/skin/model.ts';
 import type { Outfit } from '../engine/simulation/skin/outfit.ts';
-import { once } from './assets.ts';
+import type { Envelope } from '../engine/simulation/skin/shell.ts';
+import type { World } from '../engine/simulation/world.ts';
 import type { Character, Keeper } from './character.ts';
 import { SKIN_RANGES } from './limits.ts';
-import type { SceneCharacter } from './scene.ts';
-import { Skin, type SkinOptions } from './skin.ts';
+import { humanOf, loadFleshModel } from './load-flesh.ts';
+import { type Bind, Skin, type SkinMask, type SkinOptions } from './skin.ts';
+
+const inRange = ({ usual, most }: { usual: number; most: number }) => z.number().min(0).max(most).default(usual);
 
 const skinOptionsSchema = z.strictObject({
   model: z
@@ -26,52 +32,66 @@ const skinOptionsSchema = z.strictObject({
     )
     .optional(),
   map: z.record(z.string(), z.string()).optional(),
-  fat: z.number().min(0).max(SKIN_RANGES.fat.most).default(SKIN_RANGES.fat.usual),
-  gain: z.number().min(0).max(SKIN_RANGES.gain.most).default(SKIN_RANGES.gain.usual),
+  fat: inRange(SKIN_RANGES.fat),
+  gain: inRange(SKIN_RANGES.gain),
+  jiggle: inRange(SKIN_RANGES.jiggle),
+  mask: z.custom<SkinMask>().optional(),
 } satisfies Record<keyof SkinOptions, z.ZodType>);
 
-/** What has been made for each body, and goes when that does. */
-const envelopes = new WeakMap<Body, Map<string, Promise<Envelope>>>();
-const ownSkins = new WeakMap<Envelope, Outfit>();
+// What has been made for a model is shared by its copies, and goes with the last of them.
+const characterOutfits = new WeakMap<World, Map<string, WeakRef<Outfit>>>();
+const builtInOutfits = new WeakMap<Envelope, Outfit>();
+const fittings = new WeakMap<Outfit, WeakMap<FleshModel, Promise<{ fit: Fit; deformer: Deformer }>>>();
 
 /** @internal */
 export async function addSkin(character: Character, keeper: Keeper, options: SkinOptions): Promise<Skin> {
-  const { model, map, fat, gain } = checkValue(options, 'addSkin', skinOptionsSchema);
-  const { unloaded: figure } = keeper.source;
-  const human = humanOf(keeper.source, model !== undefined);
-  const checked = model && checkModel(model);
-  const stance = checked && standModel(checked, figure, map);
-  if (!character.quality) {
-    throw new InputError(character.name, 'it has no tissue to move a skin', 'Leave its tissue on.');
+  const { model, map, ...look } = checkValue(options, 'addSkin', skinOptionsSchema);
+  const { world, source } = keeper;
+  const { name, entity } = character;
+  const { region } = humanOf(source);
+  if (model && region !== 'whole') {
+    throw new InputError(name, `it is only a ${region}`, 'Give a scene with a whole body, such as walk or follow.');
   }
-  const body = keeper.world.components.Anatomy.body[character.entity];
-  const ofBody = envelopes.get(body) ?? new Map<string, Promise<Envelope>>();
-  envelopes.set(body, ofBody);
-  const detail = model ? 'coarse' : 'fine';
-  const envelope = await once(ofBody, `${detail} ${fat}`, () =>
-    buildEnvelope({ layout: layOut(HUMAN_TABLES, human), figure, body }, fat, detail, pause),
-  );
-  if (checked && stance)
-    return Skin.put(character, keeper, await characterSkin(checked, stance, envelope, figure), gain);
-  const outfit = ownSkins.get(envelope) ?? ownSkin(envelope);
-  ownSkins.set(envelope, outfit);
-  return Skin.put(character, keeper, outfit, gain);
+  const given = model && (await outfitOf(model, map, keeper));
+  const flesh = character.alive && fleshSourcesOf(world, entity).at(-1);
+  if (!flesh) throw new InputError(name, 'it has no tissue to move a skin', 'Leave its tissue on.');
+  const outfit = given ?? builtIn(await (await loadFleshModel(world, source, flesh)).builtInSkin(look.fat));
+
+  const bind: Bind = async (flesh, look) => {
+    const fleshModel = await loadFleshModel(world, source, flesh);
+    const ofOutfit = fittings.get(outfit) ?? new WeakMap();
+    fittings.set(outfit, ofOutfit);
+    const { fit, deformer } = await once(ofOutfit, fleshModel, async () => {
+      const fit = await fitCharacter(fleshModel.shell, outfit, source.unloaded);
+      const embedding = await embed(fit, outfit, outfit.isBuiltIn && fleshModel.clearsBuiltInSkin);
+      const restHeights = await fleshModel.restHeights(outfit.figurePoses);
+      return { fit, deformer: new Deformer(fleshModel.shell, outfit, embedding, restHeights) };
+    });
+    const own = await fleshModel.fleshOf(world, entity, outfit, look.fat);
+    return { fit, layer: new SkinLayer(world, character.entity, own, deformer, look) };
+  };
+  // A copy has its own name, and stands in its own place.
+  const own = model ? { ...outfit, model: { ...model, meshes: outfit.model.meshes } } : outfit;
+  const skin = new Skin(character, keeper, own, bind, look);
+  await skin.putOn();
+  return skin;
 }
 
-const pause = () => new Promise((resolve) => setTimeout(resolve));
+async function outfitOf(model: SkinModel, map: JointMap | undefined, { world, source }: Keeper): Promise<Outfit> {
+  const known = characterOutfits.get(world) ?? new Map<string, WeakRef<Outfit>>();
+  characterOutfits.set(world, known);
+  const key = JSON.stringify([fingerprintOf(model), map, source.description.figure]);
+  const copied = known.get(key)?.deref();
+  if (copied) return copied;
+  const checked = checkModel(model);
+  await pause();
+  const outfit = known.get(key)?.deref() ?? characterOutfit(checked, standModel(checked, source.unloaded, map));
+  known.set(key, new WeakRef(outfit));
+  return outfit;
+}
 
-function humanOf({ description: { name, figure }, anatomyFile }: SceneCharacter, mustBeWhole: boolean) {
-  if (figure.source !== 'human' || anatomyFile !== undefined) {
-    const remedy = 'Give a scene whose figure is "human" and that names no anatomy, such as walk or follow.';
-    throw new InputError(name, 'skins and characters fit the built-in human only', remedy);
-  }
-  if (mustBeWhole && figure.region !== 'whole') {
-    throw new InputError(
-      name,
-      `it is only a ${figure.region}`,
-      'Give a scene with a whole body, such as walk or follow.',
-    );
-  }
-  const { source: _, ...options } = figure;
-  return checkOptions(options);
+function builtIn(envelope: Envelope): Outfit {
+  const outfit = builtInOutfits.get(envelope) ?? builtInOutfit(envelope);
+  builtInOutfits.set(envelope, outfit);
+  return outfit;
 }

@@ -4,6 +4,7 @@ import type { World } from '../engine/simulation/world.ts';
 import { checkNumber } from './arguments.ts';
 
 const MAX_STRENGTH = 100;
+const MAX_BULGE = 10;
 
 /** One line muscle of a character, or all the lines of a muscle that has several. Readings are of the last tick. */
 export class Muscle {
@@ -52,14 +53,23 @@ export class Muscle {
     this.fill('strength', checkNumber(`${this.name}.strength`, share, 0, MAX_STRENGTH));
   }
 
-  private sum(column: 'activation' | 'force' | 'length' | 'strength'): number {
+  /** Scales how much its effort shows in a skin: 0 hides it, and 2 doubles it. It never changes the motion. */
+  get bulge(): number {
+    return this.sum('bulge') / this.tendons.length;
+  }
+
+  set bulge(factor: number) {
+    this.fill('bulge', checkNumber(`${this.name}.bulge`, factor, 0, MAX_BULGE));
+  }
+
+  private sum(column: 'activation' | 'force' | 'length' | 'strength' | 'bulge'): number {
     const values = this.world().components.Tendon[column];
     let sum = 0;
     for (const tendon of this.tendons) sum += values[tendon];
     return sum;
   }
 
-  private fill(column: 'override' | 'strength', value: number): void {
+  private fill(column: 'override' | 'strength' | 'bulge', value: number): void {
     const values = this.world().components.Tendon[column];
     for (const tendon of this.tendons) values[tendon] = value;
   }

@@ -1,39 +1,45 @@
 import { addComponent, type EntityId } from 'bitecs';
 import type { JointMap } from '../engine/authoring/rig/roles.ts';
+import { checkMask } from '../engine/authoring/skin/check-model.ts';
+import type { Fit } from '../engine/authoring/skin/fit.ts';
+import { InputError } from '../engine/core/errors.ts';
 import { type Poses, restPoses } from '../engine/core/geometry/poses.ts';
-import type { Body } from '../engine/simulation/anatomy/body.ts';
 import { createRetargeter } from '../engine/simulation/anatomy/retarget.ts';
+import { type FleshSource, fleshSourcesOf } from '../engine/simulation/skin/flesh.ts';
+import type { Look, SkinLayer } from '../engine/simulation/skin/layer.ts';
 import type { SkinModel } from '../engine/simulation/skin/model.ts';
-import type { Deform, Moment, Outfit, SkinMesh } from '../engine/simulation/skin/outfit.ts';
+import type { Outfit, SkinMesh } from '../engine/simulation/skin/outfit.ts';
 import { nodePlacer } from '../engine/simulation/skin/place-nodes.ts';
-import type { TissueBackend } from '../engine/simulation/tissue/backend.ts';
-import { Tissue, type TissueShape } from '../engine/simulation/tissue/tissue.ts';
 import { checkNumber } from './arguments.ts';
 import type { Character, Keeper } from './character.ts';
 import { SKIN_RANGES } from './limits.ts';
+
+/** An array for each mesh, from 0 to 1 a vertex. A mesh without one keeps its own `mask`, or shows the whole effect. */
+export type SkinMask = readonly (ArrayLike<number> | undefined)[];
 
 export interface SkinOptions {
   /** A rigged humanoid of one's own. Left out, the built-in human gets a skin made to measure. */
   readonly model?: SkinModel;
   /** The model's joint names by VRM role, for those that are not found unaided. */
   readonly map?: JointMap;
-  /** Metres of fat on the trunk, which blur the muscles' motion. They also thicken the built-in skin. */
+  /** Metres of fat on the trunk, which jiggle and soften the muscles' relief. They also thicken the built-in skin. */
   readonly fat?: number;
-  /** 0 is plain skinning, 1 is as simulated, and more exaggerates. */
+  /** 0 is plain skinning, and 1 is as simulated. More enlarges effort, and nothing else. */
   readonly gain?: number;
+  /** Scales the sway of fat and relaxed muscle: 0 is none, and 1 is as simulated. */
+  readonly jiggle?: number;
+  /** How much of the effect each vertex shows. */
+  readonly mask?: SkinMask;
 }
 
-/** Ticks for which tissue is held in a character's bind pose, to learn how it lies there. */
-const SETTLE_TICKS = 15;
-
-/** Characters with one outfit and one body share what ties the two together. */
-const deforms = new WeakMap<Outfit, WeakMap<Body, Promise<Deform>>>();
+/** @internal Ties a skin to one kind of flesh. */
+export type Bind = (source: FleshSource, look: Look) => Promise<{ layer: SkinLayer; fit: Fit }>;
 
 /** An ordinary skinned model, whose vertices the muscles move before it is skinned. Its arrays are live. */
 export class Skin {
   /** What it is in the bind pose. */
   readonly model: SkinModel;
-  /** What to skin in place of the positions and normals of each of `model.meshes`. */
+  /** For each of `model.meshes`: the positions and normals to skin in place of its own, and values to shade it by. */
   readonly meshes: readonly SkinMesh[];
   /** Where to draw each of `model.nodes`, in the runtime's world. */
   readonly matrices: readonly Float64Array[];
@@ -43,27 +49,37 @@ export class Skin {
   version = 0;
   /** Whether it is kept up to date. Clear it for a character that is out of sight. */
   drawn = true;
+  /** @internal How the anatomy was last fitted to it. */
+  fit!: Fit;
   private readonly entity: EntityId;
   private readonly retarget: (figurePoses: Poses, out: Poses) => void;
   private readonly placeNodes: ReturnType<typeof nodePlacer>;
   private readonly poses: Poses;
-  private exaggeration = 1;
+  private readonly look: { -readonly [Key in keyof Look]: Look[Key] };
+  /** There are two while one kind of flesh gives way to another. */
+  private readonly layers = new Map<FleshSource['key'], SkinLayer>();
+  private readonly binding = new Map<FleshSource['key'], Promise<void>>();
+  private givenMask: SkinMask | undefined;
   private isPlain = true;
-  private bound: { body: Body; deform: Deform; shape: TissueShape; poses: Poses } | undefined;
-  /** A new body being bound, or a GPU's tissue being read. */
-  private pending: Promise<void> | undefined;
 
-  private constructor(
+  /** @internal */
+  constructor(
     private readonly character: Character,
     private readonly keeper: Keeper,
     /** @internal */
     readonly outfit: Outfit,
+    private readonly bind: Bind,
+    { gain, jiggle, fat, mask }: Required<Pick<SkinOptions, 'gain' | 'jiggle' | 'fat'>> & Pick<SkinOptions, 'mask'>,
   ) {
     ({ model: this.model, scale: this.scale } = outfit);
     this.entity = character.entity;
+    this.look = { gain, jiggle, fat, masks: [] };
+    this.mask = mask;
     this.meshes = this.model.meshes.map(({ positions, normals }) => ({
       positions: positions.slice(),
       normals: normals?.slice(),
+      effort: new Float32Array(positions.length / 3),
+      groove: new Float32Array(positions.length / 3),
     }));
     this.matrices = outfit.restMatrices.map((matrix) => matrix.slice());
     this.retarget = createRetargeter(outfit, character.figure);
@@ -71,36 +87,50 @@ export class Skin {
     this.poses = restPoses(outfit.rig.bones.length);
   }
 
-  /** @internal */
-  static async put(character: Character, keeper: Keeper, outfit: Outfit, gain: number): Promise<Skin> {
-    const skin = new Skin(character, keeper, outfit);
-    skin.gain = gain;
-    await skin.bind();
-    const { Skins } = keeper.world.components;
-    addComponent(keeper.world, character.entity, Skins);
-    Skins.layers[skin.entity] = [...(Skins.layers[skin.entity] ?? []), skin];
-    await skin.refresh();
-    return skin;
-  }
-
-  /** 0 is plain skinning, 1 is as simulated, and more exaggerates. It shows from the next frame on. */
+  /** 0 is plain skinning, 1 is as simulated, and more enlarges effort. It shows from the next frame on. */
   get gain(): number {
-    return this.exaggeration;
+    return this.look.gain;
   }
 
   set gain(gain: number) {
-    this.exaggeration = checkNumber(`${this.character.name}: gain`, gain, 0, SKIN_RANGES.gain.most);
+    this.look.gain = checkNumber(`${this.character.name}: gain`, gain, 0, SKIN_RANGES.gain.most);
+  }
+
+  /** Scales the sway of fat and relaxed muscle: 0 is none, and 1 is as simulated. */
+  get jiggle(): number {
+    return this.look.jiggle;
+  }
+
+  set jiggle(jiggle: number) {
+    this.look.jiggle = checkNumber(`${this.character.name}: jiggle`, jiggle, 0, SKIN_RANGES.jiggle.most);
+  }
+
+  /** How much of the effect each vertex shows. It is copied, so set it again after changing it. */
+  get mask(): SkinMask | undefined {
+    return this.givenMask;
+  }
+
+  set mask(mask: SkinMask | undefined) {
+    const { meshes } = this.model;
+    const place = `${this.character.name}: mask`;
+    if (mask !== undefined && (!Array.isArray(mask) || mask.length !== meshes.length)) {
+      const problem = Array.isArray(mask) ? `it has ${mask.length} entries` : 'it is not an array of arrays';
+      throw new InputError(place, problem, `Give an array for each of the model's ${meshes.length} meshes.`);
+    }
+    this.look.masks = meshes.map(({ positions, mask: own }, mesh) => {
+      const given = mask?.[mesh] ?? undefined;
+      if (given !== undefined) checkMask(given, positions.length / 3, `${place} of mesh ${mesh}`);
+      return given ? Float32Array.from(given) : own;
+    });
+    this.givenMask = mask;
   }
 
   /** Brings it up to date now: after a change of `gain` while time stands still, or to wait for a GPU's tissue. */
   async refresh(): Promise<void> {
-    // The first round may only bind a new body.
-    do {
-      await this.pending;
-      if (!this.character.alive) return;
-      this.update();
-    } while (this.needsBinding);
-    await this.pending;
+    if (!this.character.alive || !this.drawn) return;
+    await Promise.all(this.sources.map((source) => this.prepareQuietly(source)));
+    for (const { flesh } of this.layers.values()) await flesh.catchUp?.();
+    if (this.character.alive) this.update();
   }
 
   /** Takes it off its character. It is safe to call twice. */
@@ -112,76 +142,81 @@ export class Skin {
   }
 
   /** @internal */
+  async putOn(): Promise<void> {
+    await Promise.all(this.sources.map((source) => this.prepare(source)));
+    const { world } = this.keeper;
+    addComponent(world, this.character.entity, world.components.Skins);
+    world.components.Skins.layers[this.entity] = [...(world.components.Skins.layers[this.entity] ?? []), this];
+    await this.refresh();
+  }
+
+  /** @internal Ties it to flesh that its character has, or is about to have. */
+  prepare(source: FleshSource): Promise<void> {
+    const binding =
+      this.binding.get(source.key) ??
+      this.bind(source, this.look).then(({ layer, fit }) => {
+        this.layers.set(source.key, layer);
+        this.fit = fit;
+      });
+    this.binding.set(source.key, binding);
+    return binding;
+  }
+
+  /** @internal */
+  step(): void {
+    const poses = this.keeper.world.components.Skeleton.poses[this.entity];
+    for (const layer of this.layers.values()) {
+      if (layer.flesh.presence > 0) layer.step(poses);
+      else layer.reset();
+    }
+  }
+
+  /** @internal */
+  reset(): void {
+    for (const layer of this.layers.values()) layer.reset();
+  }
+
+  /** @internal */
   update(): void {
     if (!this.drawn) return;
     const { components, blend } = this.keeper.world;
-    const { Anatomy, Display } = components;
-    this.retarget(Display.poses[this.entity], this.poses);
+    this.retarget(components.Display.poses[this.entity], this.poses);
     this.placeNodes(this.poses, this.matrices);
-    const tissue = Anatomy.tissue[this.entity];
-    const { presence } = tissue;
-    if (this.needsBinding) this.wait(() => this.bind());
-    if (!this.bound || this.needsBinding || this.gain === 0 || presence === 0) return void this.showPlain();
-    const { deform, shape, poses } = this.bound;
-    const show = (moment: Moment) => {
-      deform(moment, this.gain, this.meshes);
-      this.isPlain = false;
-      this.version++;
-    };
-    if (tissue.peekShape(blend, shape)) {
-      Anatomy.retarget[this.entity](Display.poses[this.entity], poses);
-      show({ shape, poses, presence });
-      return;
+    let shown = 0;
+    for (const source of this.sources) {
+      const layer = this.layers.get(source.key);
+      if (!layer) this.prepareQuietly(source);
+      const meshes = layer && this.gain > 0 && layer.flesh.presence > 0 && layer.draw(this.poses, blend);
+      if (meshes) this.show(meshes, shown++ > 0);
     }
-    this.wait(async () => {
-      poses.set(Anatomy.poses[this.entity]);
-      // A lost device is the runtime's to report.
-      const read = await tissue.readShape().catch(() => undefined);
-      if (read && this.gain > 0) show({ shape: read, poses, presence });
+    if (shown === 0 && !this.isPlain) this.show(this.model.meshes, false);
+    this.isPlain = shown === 0;
+  }
+
+  private get sources(): FleshSource[] {
+    return fleshSourcesOf(this.keeper.world, this.entity);
+  }
+
+  private prepareQuietly(source: FleshSource): Promise<void> {
+    return this.prepare(source).catch((error: Error) => {
+      if (this.character.alive && this.drawn) {
+        this.keeper.warn(`the skin of "${this.character.name}" is taken off: ${error.message}`);
+      }
+      this.remove();
     });
   }
 
-  private get needsBinding(): boolean {
-    return this.drawn && this.bound?.body !== this.keeper.world.components.Anatomy.body[this.entity];
-  }
-
-  /** Does one thing at a time, so that a slow GPU is not asked faster than it answers. */
-  private wait(start: () => Promise<void>): void {
-    this.pending ??= start()
-      .catch((error: Error) => {
-        if (this.character.alive)
-          this.keeper.warn(`the skin of "${this.character.name}" is taken off: ${error.message}`);
-        this.remove();
-      })
-      .finally(() => {
-        this.pending = undefined;
-      });
-  }
-
-  private async bind(): Promise<void> {
-    const { world } = this.keeper;
-    const { Anatomy } = world.components;
-    const [body, { packed }] = [Anatomy.body[this.entity], Anatomy.tissue[this.entity]];
-    const settle = async (poses: Poses): Promise<TissueShape> => {
-      const tissue = new Tissue(world.backend as TissueBackend, packed);
-      tissue.settle(poses);
-      for (let tick = 0; tick < SETTLE_TICKS; tick++) tissue.step(poses);
-      return tissue.readShape().finally(() => tissue.dispose());
-    };
-    const ofOutfit = deforms.get(this.outfit) ?? new WeakMap<Body, Promise<Deform>>();
-    const deform = ofOutfit.get(body) ?? this.outfit.bind(body, settle);
-    deforms.set(this.outfit, ofOutfit.set(body, deform));
-    const [positions, offsets] = [0, 1].map(() => new Float32Array(3 * packed.vertexCount));
-    this.bound = { body, deform: await deform, shape: { positions, offsets }, poses: restPoses(body.rig.bones.length) };
-  }
-
-  private showPlain(): void {
-    if (this.isPlain) return;
-    for (const [index, { positions, normals = [] }] of this.model.meshes.entries()) {
-      this.meshes[index].positions.set(positions);
-      this.meshes[index].normals?.set(normals);
+  /** @param adds Whether the meshes' effect goes on top of the one that is shown, or takes its place. */
+  private show(meshes: readonly Partial<SkinMesh>[], adds: boolean): void {
+    for (const [index, mesh] of meshes.entries()) {
+      const plain: Partial<SkinMesh> = this.model.meshes[index];
+      for (const name of ['positions', 'normals', 'effort', 'groove'] as const) {
+        const [out, values, rest] = [this.meshes[index][name], mesh[name], plain[name]];
+        if (!out || !values) out?.fill(0);
+        else if (!adds) out.set(values);
+        else for (let i = 0; i < out.length; i++) out[i] += values[i] - (rest ? rest[i] : 0);
+      }
     }
-    this.isPlain = true;
     this.version++;
   }
 }

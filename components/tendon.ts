@@ -12,6 +12,8 @@ export const createTendon = () => ({
   override: [] as number[],
   /** Scales its active force. */
   strength: [] as number[],
+  /** Scales how much its effort shows in a skin. It is looks only, so snapshots leave it out. */
+  bulge: [] as number[],
   /** Of the whole path, metres. */
   length: [] as number[],
   /** Newtons, in the last step. */

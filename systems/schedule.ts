@@ -15,6 +15,7 @@ import { moveColliders } from './move-colliders.ts';
 import { poseAnatomy } from './pose-anatomy.ts';
 import { recruitMuscles } from './recruit-muscles.ts';
 import { sampleClips } from './sample-clips.ts';
+import { shakeFlesh } from './shake-flesh.ts';
 import { solveTissue } from './solve-tissue.ts';
 import { stepSkeletons } from './step-skeletons.ts';
 import { syncPhysics } from './sync-physics.ts';
@@ -33,7 +34,7 @@ export const CONTROL_SCHEDULE: Schedule = [
 ];
 
 /** One tick, in order. It drives both stepping and profiling. */
-export const SCHEDULE: Schedule = [...CONTROL_SCHEDULE, fadeTissue, poseAnatomy, findContacts, solveTissue];
+export const SCHEDULE: Schedule = [...CONTROL_SCHEDULE, fadeTissue, poseAnatomy, findContacts, solveTissue, shakeFlesh];
 
 /** What makes a frame ready to draw, after however many ticks it took. */
 export const FRAME_SCHEDULE: Schedule = [blendPoses, deformSurfaces, deformSkins];

@@ -7,6 +7,7 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { humanFigure } from '../../engine/authoring/human/generate.ts';
 import { voxelise } from '../../engine/authoring/meshing/voxels.ts';
 import { checkModel } from '../../engine/authoring/skin/check-model.ts';
+import { placeAnatomy } from '../../engine/authoring/skin/place-anatomy.ts';
 import { standModel } from '../../engine/authoring/skin/stance.ts';
 import { InputError } from '../../engine/core/errors.ts';
 import { gltfCharacter } from '../../engine/formats/gltf-character.ts';
@@ -39,10 +40,9 @@ const positionsIn = (root: Object3D, name: string) => {
 };
 
 /** The share of the fitted muscles' vertices that lie within the character's mesh. */
-function shareInside(hero: Character, { outfit: { fitted } }: Skin): number {
-  if (!fitted) throw new Error('The skin is no character.');
-  const { origin, spacing, size, inside } = voxelise([fitted.stance.surface], 0.008);
-  const flesh = fitted.placeFlesh(runtime.world.components.Anatomy.body[hero.entity]);
+function shareInside(hero: Character, { outfit, fit }: Skin): number {
+  const { origin, spacing, size, inside } = voxelise([outfit.surface], 0.008);
+  const flesh = placeAnatomy(fit, runtime.world.components.Anatomy.body[hero.entity]);
   const count = hero.mesh?.vertexCount ?? 0;
   let found = 0;
   for (let vertex = 0; vertex < count; vertex++) {

@@ -11,3 +11,9 @@ export function sum(values: ArrayLike<number>): number {
 }
 
 export const mean = (values: ArrayLike<number>): number => sum(values) / values.length;
+
+/** Eases from 0 to 1 as `value` goes from `from` to `to`, either of which may be the greater. */
+export function smoothstep(from: number, to: number, value: number): number {
+  const share = clamp((value - from) / (to - from), 0, 1);
+  return share * share * (3 - 2 * share);
+}

@@ -78,7 +78,7 @@ function spawnBones(world: World, character: EntityId, { bones }: Figure, poses:
 }
 
 function spawnTendons(world: World, character: EntityId, { lines }: Figure): EntityId[] {
-  const atRest = { excitation: 0, activation: 0, override: NO_OVERRIDE, strength: 1, length: 0, force: 0 };
+  const atRest = { excitation: 0, activation: 0, override: NO_OVERRIDE, strength: 1, bulge: 1, length: 0, force: 0 };
   return lines.map(({ name }) =>
     attach(world, addEntity(world), world.components.Tendon, { character, name, ...atRest }),
   );

@@ -44,6 +44,7 @@ import type { Figure } from './skeleton/figure.ts';
 import type { MotionState } from './skeleton/kinematics.ts';
 import type { Multibody } from './skeleton/multibody.ts';
 import type { PushQueue } from './skeleton/pushes.ts';
+import type { FleshSource } from './skin/flesh.ts';
 import type { TissueBackend } from './tissue/backend.ts';
 import type { PackedTissue } from './tissue/packing/pack.ts';
 import type { Tissue } from './tissue/tissue.ts';
@@ -78,7 +79,7 @@ export function createWorld() {
       TetVertices: createTetVertices(),
       Fibers: createFibers(),
       Constraints: createConstraints(),
-      Skins: createSkins(),
+      Skins: createSkins<FleshSource>(),
     },
     /** How many ticks have been completed. */
     tick: 0,

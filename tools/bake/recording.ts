@@ -30,7 +30,7 @@ export class Recording {
   ) {
     for (const [index, { positions }] of skin.model.meshes.entries()) {
       const start = this.ranges.at(-1)?.end ?? 0;
-      const matrix = skin.outfit.fitted?.stance.meshMatrices[index] ?? mat4d.identity();
+      const matrix = skin.outfit.meshMatrices[index];
       const unit = Math.cbrt(Math.abs(mat4d.determinant(matrix))) / skin.scale;
       this.ranges.push({ start, end: start + positions.length, unit });
     }

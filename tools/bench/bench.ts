@@ -9,6 +9,7 @@ import { hardwareOf } from '../run/report.ts';
 
 export interface BenchOptions {
   readonly scene?: string;
+  readonly character?: string;
   readonly seconds?: number;
   readonly backend: BackendChoice;
   readonly quality: Quality;

@@ -16,6 +16,7 @@ const THREADED = ['--enable', 'threads', '--sharedMemory', '--maximumMemory', `$
 export const WASM_KERNELS: Record<string, readonly string[]> = {
   drive: [],
   network: [],
+  skin: [],
   tissue: [...THREADED, '--noExportMemory'],
 };
 

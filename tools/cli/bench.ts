@@ -14,6 +14,7 @@ const BENCHES: Record<string, () => Promise<Bench>> = {
   peers: async () => (await import('../bench/peers/peers.ts')).benchPeers,
   body: async () => (await import('../bench/body.ts')).benchBody,
   poses: async () => (await import('../bench/poses.ts')).benchPoses,
+  flesh: async () => (await import('../bench/flesh.ts')).benchFlesh,
   train: async () => (await import('../bench/train.ts')).benchTrain,
   policy: async () => (await import('../bench/policy.ts')).benchPolicy,
 };
@@ -26,6 +27,10 @@ export function register(program: Command): void {
     .option(
       '--scene <scene>',
       'whose body to use (default: the real walk if FASCICLE_DATA is set, else the built-in one)',
+    )
+    .option(
+      '--character <file>',
+      'for flesh and frame: a rigged glTF (default: the MakeHuman figures of FASCICLE_DATA, else the built-in skin)',
     )
     .option('--seconds <s>', 'simulated time, for the benches that play the scene', numberIn(0.1, 600))
     .addOption(backendOption().default('auto'))

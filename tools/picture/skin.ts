@@ -1,10 +1,10 @@
 import { BONE_COLOUR, type Colour, muscleColours, SKIN_COLOUR } from '../../api/palette.ts';
 import type { Skin } from '../../api/skin.ts';
+import { placeAnatomy } from '../../engine/authoring/skin/place-anatomy.ts';
 import { areaNormal } from '../../engine/core/geometry/triangles.ts';
 import type { GltfCharacter } from '../../engine/formats/gltf-character.ts';
 import { facePrimitives, readPrimitive } from '../../engine/formats/gltf-surfaces.ts';
 import type { Body } from '../../engine/simulation/anatomy/body.ts';
-import type { Outfit } from '../../engine/simulation/skin/outfit.ts';
 import { applyEach, skinningOf } from '../../engine/simulation/skin/skinning.ts';
 import { type Picture, type PictureMesh, renderPicture, tilePictures } from './render.ts';
 
@@ -32,8 +32,8 @@ export function propMeshes({ model, matrices, outfit }: Skin, { nodes }: GltfCha
 const SHELL_COLOUR: Colour = [0.62, 0.68, 0.75];
 
 /** The anatomy as it is fitted to a character, from the front, side and back, with the near half of the mesh cut away. */
-export function fitPicture({ stance: { surface }, placeFlesh }: NonNullable<Outfit['fitted']>, body: Body): Picture {
-  const flesh = placeFlesh(body);
+export function fitPicture({ fit, outfit: { surface } }: Skin, body: Body): Picture {
+  const flesh = placeAnatomy(fit, body);
   let end = 0;
   const next = (length: number) => {
     end += length;

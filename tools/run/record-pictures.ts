@@ -43,10 +43,9 @@ export function recordPictures(
   return {
     async record(tick) {
       if (tick % every !== 0) return;
-      const fitted = skins.at(0)?.outfit.fitted;
-      if (tick === 0 && file && fitted) {
+      if (tick === 0 && file) {
         model = await readCharacter(file);
-        await save('fit.png', encodePng(fitPicture(fitted, Anatomy.body[characters[0]])));
+        await save('fit.png', encodePng(fitPicture(skins[0], Anatomy.body[characters[0]])));
       }
       const meshes =
         skins.length > 0

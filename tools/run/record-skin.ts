@@ -8,7 +8,7 @@ const EVERY = 6;
 
 /** Whether muscle or bone comes through the built-in skin, in the worst of every sixth tick. */
 export function recordSkin({ runtime: { world }, characters, skins }: Run): Recorder {
-  if (skins.length === 0 || skins[0].outfit.fitted) return {};
+  if (!skins.at(0)?.outfit.isBuiltIn) return {};
   const { Anatomy } = world.components;
   const worst = { outsideShare: 0, outsideMm: 0 };
   return {

@@ -52,6 +52,7 @@ function checkMesh(mesh: SkinModelMesh, nodeCount: number, place: string): SkinM
     inverseBinds.length === skeleton.length && inverseBinds.every(isMatrix),
     'a joint lacks its inverse bind matrix',
   );
+  if (mesh.mask) checkMask(mesh.mask, count, `${place} _MUSCLE`);
   const weights = mesh.weights.slice();
   for (let vertex = 0; vertex < count; vertex++) {
     const own = weights.subarray(INFLUENCES * vertex, INFLUENCES * (vertex + 1));
@@ -69,4 +70,15 @@ function checkMesh(mesh: SkinModelMesh, nodeCount: number, place: string): SkinM
     `a vertex names a joint beyond its ${skeleton.length}`,
   );
   return { ...mesh, joints, weights };
+}
+
+export function checkMask(mask: ArrayLike<number>, vertices: number, place: string): void {
+  if (mask?.length !== vertices) {
+    throw new InputError(place, `it has ${mask?.length ?? 'no'} values for ${vertices} vertices`, 'Give one a vertex.');
+  }
+  for (let vertex = 0; vertex < vertices; vertex++) {
+    const value = mask[vertex];
+    if (typeof value === 'number' && value >= 0 && value <= 1) continue;
+    throw new InputError(`${place} vertex ${vertex}`, `${value} is not allowed`, 'Give a number from 0 to 1.');
+  }
 }

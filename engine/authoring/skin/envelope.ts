@@ -1,14 +1,17 @@
 import { MeshoptSimplifier } from 'meshoptimizer';
 import { FEATURES, FILLERS } from '../../../assets/skin/shapes.ts';
 import { PointTree } from '../../core/geometry/point-tree.ts';
-import { type Poses, restPoses } from '../../core/geometry/poses.ts';
+import { restPoses } from '../../core/geometry/poses.ts';
 import { dropUnusedVertices } from '../../core/geometry/surface-edits.ts';
+import { pause } from '../../core/pause.ts';
 import type { Body, Rig } from '../../simulation/anatomy/body.ts';
 import { createRetargeter } from '../../simulation/anatomy/retarget.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { poseFigure, restPosture, rotationAt } from '../../simulation/skeleton/kinematics.ts';
 import { fromRotationVector } from '../../simulation/skeleton/rotations.ts';
-import { INFLUENCES, type SkinnedSurface, unitNormals } from '../../simulation/skin/skinning.ts';
+import { blurred, neighboursOf, passesFor } from '../../simulation/skin/neighbours.ts';
+import type { Envelope } from '../../simulation/skin/shell.ts';
+import { INFLUENCES, unitNormals } from '../../simulation/skin/skinning.ts';
 import { smoothMin } from '../human/bones.ts';
 import { forEachSample, type Grid, gridOver, sampleCount } from '../human/grid.ts';
 import type { Layout } from '../human/layout.ts';
@@ -16,18 +19,7 @@ import { type Mesh, surfaceNet } from '../human/surface-nets.ts';
 import { addBall, close, refine, soften } from './closing.ts';
 import { addBoneWeights, type Flesh, fleshOf, thinOut } from './flesh.ts';
 import { addMirrorImage, leftNet, leftOf } from './halves.ts';
-import { Neighbours, passesFor } from './neighbours.ts';
 import { placeSculptures, type Sculpture } from './sculpture.ts';
-
-/** The built-in human's skin: one closed mesh, carried by the bones of its body's rig. */
-export interface Envelope extends SkinnedSurface {
-  readonly rig: Rig;
-  /** The pose that it was made in, for the rig's bones and for the figure's. */
-  readonly bindPoses: Poses;
-  readonly figurePoses: Poses;
-  /** Metres of fat on the trunk. */
-  readonly fat: number;
-}
 
 export interface Human {
   readonly layout: Layout;
@@ -38,7 +30,7 @@ export interface Human {
 /** `fine` is for looking at. `coarse`, without face or fingers, only passes the muscles' motion on to a character. */
 const DETAIL = {
   fine: { spacing: 0.006, edge: 0.0125, features: FEATURES },
-  coarse: { spacing: 0.009, edge: 0.018, features: [] },
+  coarse: { spacing: 0.009, edge: 0.02, features: [] },
 };
 
 /** Metres. The skin spans any groove that a ball of this radius does not fit. */
@@ -52,6 +44,7 @@ const FAT_SHARES: readonly (readonly [RegExp, number])[] = [
   [/UpperArm/, 0.6],
   [/neck|Lower|Radius|Patella/, 0.3],
 ];
+export const fatShareOf = (bone: string): number => FAT_SHARES.find(([pattern]) => pattern.test(bone))?.[1] ?? 0;
 /** Metres of fillet between a feature and the rest. */
 const FEATURE_BLEND = 0.008;
 /** Metres over which one bone's weight gives way to the next's. */
@@ -63,12 +56,11 @@ const BEND = 2;
 /** Rotation vectors in degrees from the T-pose, for the left side. Arms and legs stand clear, so that nothing fuses. */
 const BIND_POSE = { UpperArm: [0, -10, -35], LowerArm: [0, -20, 0], UpperLeg: [0, 0, 15], Foot: [0, 0, -15] };
 
-/** @param pause Is awaited between the steps, to let a page draw. */
+/** @param fat Metres on the trunk. */
 export async function buildEnvelope(
   { layout, figure, body }: Human,
   fat: number,
   detail: keyof typeof DETAIL,
-  pause: () => Promise<unknown>,
 ): Promise<Envelope> {
   const { rig } = body;
   const figurePoses = poseFigure(figure, bindPosture(figure));
@@ -102,7 +94,7 @@ export async function buildEnvelope(
   const simple = simplify(net, grid.spacing, edge);
   const mesh = isWhole ? addMirrorImage(simple) : simple;
   await pause();
-  return { ...mesh, ...skinWeights(mesh, flesh, rig, (WEIGHT_BLUR * size) / edge), rig, bindPoses, figurePoses, fat };
+  return { ...mesh, ...skinWeights(mesh, flesh, rig, (WEIGHT_BLUR * size) / edge), rig, bindPoses, figurePoses };
 }
 
 function bindPosture(figure: Figure): Float64Array {
@@ -125,7 +117,7 @@ function gridAround(positions: Float32Array, margin: number, spacing: number): G
 }
 
 function thicknessOf(flesh: Flesh, { bones }: Rig, fat: number): (point: number) => number {
-  const shares = bones.map(({ name }) => FAT_SHARES.find(([pattern]) => pattern.test(name))?.[1] ?? 0);
+  const shares = bones.map(({ name }) => fatShareOf(name));
   const weights = new Float32Array(bones.length);
   return (point) => {
     addBoneWeights(flesh, point, weights.fill(0));
@@ -185,11 +177,10 @@ function skinWeights({ positions, triangles }: Mesh, flesh: Flesh, { bones }: Ri
   for (let vertex = 0; vertex < count; vertex++) {
     addBoneWeights(flesh, tree.nearest(positions, vertex), table, vertex * bones.length);
   }
-  const neighbours = new Neighbours(triangles, count);
+  const neighbours = neighboursOf(triangles, count);
   const columns = bones.map((_, bone) => {
     const column = new Float32Array(count).map((_, vertex) => table[vertex * bones.length + bone]);
-    neighbours.smooth(column, passesFor(blur));
-    return column;
+    return blurred(neighbours, column, passesFor(blur));
   });
   const [joints, weights] = [new Uint16Array(INFLUENCES * count), new Float32Array(INFLUENCES * count)];
   for (let vertex = 0; vertex < count; vertex++) {

@@ -1,146 +1,150 @@
-import { mat3n, quatn, vec3n } from 'wgpu-matrix';
+import { vec3d } from 'wgpu-matrix';
+import { TAPS } from '../../../shaders/skin-layout.ts';
 import { PointTree } from '../../core/geometry/point-tree.ts';
-import { posePoint } from '../../core/geometry/poses.ts';
+import { type Poses, posePoint } from '../../core/geometry/poses.ts';
+import { smoothstep } from '../../core/math.ts';
+import { pause } from '../../core/pause.ts';
+import type { Rig } from '../../simulation/anatomy/body.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
-import { smoothstep } from '../rig/directions.ts';
-import type { Envelope } from './envelope.ts';
-import { addBoneWeights, type Flesh } from './flesh.ts';
-import { distanceSquared, Neighbours } from './neighbours.ts';
+import { type Adjacency, blurred, neighboursOf } from '../../simulation/skin/neighbours.ts';
+import type { Outfit } from '../../simulation/skin/outfit.ts';
+import type { Envelope } from '../../simulation/skin/shell.ts';
+import { unitNormals } from '../../simulation/skin/skinning.ts';
 import { addShares, measurePhysique, PARTS, type Physique, partOf, type Standing } from './physique.ts';
-import { rigidPieces } from './pieces.ts';
-import type { Stance } from './stance.ts';
+import { findPieces, type Pieces } from './pieces.ts';
+import { Address, type Sleeve } from './sleeve.ts';
 
-/** Vertices of the envelope that each of a character's blends. */
-export const TAPS = 6;
 /** Between these multiples of the body's radius, what hangs off it, such as a cape, stops following the muscles. */
 const LOOSE = [2, 4] as const;
-/** The flesh reaches this share of the way to the character's surface at most. */
-const FULLEST = 0.92;
 
-/** How the vertices of a character take their motion from an envelope's. */
-export interface Transfer {
-  /** Those that move at all. */
-  readonly vertices: Uint32Array;
-  /** `TAPS` for each. */
-  readonly sources: Uint32Array;
-  readonly shares: Float32Array;
-  /** For each, a 3 × 3 matrix by rows, that turns and scales the blend as the fit does the flesh there. */
-  readonly maps: Float32Array;
+/** The built-in anatomy beside a character's: each limb has the character's length, and its girth in each direction. */
+export interface Fit {
+  readonly envelope: Envelope;
+  readonly ours: Physique;
+  readonly theirs: Physique;
+  readonly character: Standing;
+  readonly pieces: Pieces;
+  /** Whether a vertex is on a rigid piece that is not the body, such as a shield or a plate of armour. */
+  isProp(vertex: number): boolean;
 }
 
-/**
- * The built-in anatomy, fitted to a character. Each limb is stretched to the character's length, and in each direction
- * from its axis to the character's innermost surface.
- */
-export class Fit {
-  private readonly ours: Physique;
-  private readonly theirs: Physique;
-  private readonly character: Standing;
-  private readonly isProp: (vertex: number) => boolean;
+export async function fitCharacter(envelope: Envelope, outfit: Outfit, figure: Figure): Promise<Fit> {
+  const { physique: ours } = await measurePhysique({
+    surface: envelope,
+    parts: envelope.rig.bones.map(({ name }) => partOf(name)),
+    centres: centresOf(envelope),
+    figure,
+    figurePoses: envelope.figurePoses,
+  });
+  const { rig, carriers, surface, figurePoses } = outfit;
+  const parts = carriers.map((bone) => partOf(rig.bones[bone].name));
+  const character = { surface, parts, centres: centresOf(outfit), figure, figurePoses };
+  const pieces = await findPieces(surface);
+  await pause();
+  const { physique: theirs, body } = await measurePhysique(character, pieces.rigid);
+  return { envelope, ours, theirs, character, pieces, isProp: (vertex) => !body.has(pieces.rigid[vertex]) };
+}
 
-  constructor(
-    private readonly envelope: Envelope,
-    figure: Figure,
-    { rig, carriers, surface, figurePoses }: Stance,
-    private readonly welded: Uint32Array,
-  ) {
-    const { bones } = envelope.rig;
-    this.ours = measurePhysique({
-      surface: envelope,
-      parts: bones.map(({ name }) => partOf(name)),
-      centres: new Map(bones.map(({ name, centre }, i) => [name, posePoint(envelope.bindPoses, i, centre, [0, 0, 0])])),
-      figure,
-      figurePoses: envelope.figurePoses,
-    }).physique;
-    this.character = {
-      surface,
-      parts: carriers.map((bone) => partOf(rig.bones[bone].name)),
-      centres: new Map(rig.bones.map(({ name, centre }) => [name, centre])),
-      figure,
-      figurePoses,
-    };
-    const pieces = rigidPieces(surface, welded);
-    const { physique, body } = measurePhysique(this.character, pieces);
-    this.theirs = physique;
-    this.isProp = (vertex) => !body.has(pieces[vertex]);
+const centresOf = ({ rig, bindPoses }: { rig: Rig; bindPoses: Poses }) =>
+  new Map(rig.bones.map(({ name, centre }, bone) => [name, posePoint(bindPoses, bone, centre, [0, 0, 0])]));
+
+/** The fit run backwards: takes a character's vertex to its place on the envelope. */
+export class Tracer {
+  /** Of the last vertex: the envelope's vertices that it blends, and their shares, which sum to how far it follows them. */
+  readonly sources = new Int32Array(TAPS + 1);
+  readonly shares = new Float64Array(TAPS + 1);
+  /** The envelope's normal there, turned and scaled as the fit does the flesh, and that scale. */
+  readonly rise = vec3d.create();
+  scale = 0;
+  private readonly tree: PointTree;
+  private readonly neighbours: Adjacency;
+  private readonly normals: readonly Float32Array[];
+  private readonly parts = new Float32Array(PARTS.length);
+  private readonly address = new Address();
+  private readonly place = vec3d.create();
+  private readonly normal = vec3d.create();
+
+  constructor(private readonly fit: Fit) {
+    const { positions, triangles } = fit.envelope;
+    this.tree = new PointTree(positions);
+    this.neighbours = neighboursOf(triangles, positions.length / 3);
+    const normals = unitNormals(positions, triangles);
+    // Blurred, so that what rises from a hollow does not cross.
+    this.normals = [0, 1, 2].map((axis) => {
+      const values = new Float32Array(positions.length / 3).map((_, vertex) => normals[3 * vertex + axis]);
+      return blurred(this.neighbours, values, 2);
+    });
   }
 
-  /** Where the flesh lies in the character. A point of a part that the character lacks is NaN. */
-  placeFlesh(flesh: Flesh): Float32Array {
-    const parts = this.envelope.rig.bones.map(({ name }) => partOf(name));
-    const [weights, shares] = [new Float32Array(parts.length), new Float32Array(PARTS.length)];
-    const out = new Float32Array(flesh.positions.length);
-    for (let point = 0; 3 * point < out.length; point++) {
-      addBoneWeights(flesh, point, weights.fill(0));
-      shares.fill(0);
-      for (const [bone, part] of parts.entries()) if (this.theirs[part]) shares[part] += weights[bone];
-      const place = [0, 0, 0];
-      for (const [part, share] of shares.entries()) {
-        const [ours, theirs] = [this.ours[part], this.theirs[part]];
-        if (share <= 0 || !ours || !theirs) continue;
-        const address = ours.address([...flesh.positions.subarray(3 * point, 3 * point + 3)]);
-        const depth = FULLEST * Math.min(1, address.distance / ours.radius(address));
-        vec3n.addScaled(place, theirs.point(address, depth * theirs.radius(address)), share, place);
+  /** @returns False for a vertex that no muscle lies under. */
+  trace(vertex: number): boolean {
+    const { parts, address, place, normal, rise, shares, sources } = this;
+    const { character, ours, theirs } = this.fit;
+    addShares(character, vertex, 1, parts.fill(0));
+    place.fill(0);
+    let [total, follows] = [0, 0];
+    this.scale = 0;
+    for (let part = 0; part < parts.length; part++) {
+      const [our, their] = [ours[part], theirs[part]];
+      if (!our || !their || !PARTS[part].isMuscled) parts[part] = 0;
+      if (!our || !their || parts[part] === 0) continue;
+      their.locate(character.surface.positions, 3 * vertex, address);
+      const [ourRadius, theirRadius] = [our.radius(address), their.radius(address)];
+      our.addPoint(address, ourRadius, parts[part], place);
+      total += parts[part];
+      follows += parts[part] * (1 - smoothstep(LOOSE[0], LOOSE[1], address.distance / theirRadius));
+      this.scale += (parts[part] * theirRadius) / ourRadius;
+    }
+    if (!(follows > 0)) return false;
+    this.scale /= total;
+    this.findTaps(vec3d.divScalar(place, total, place), follows);
+    rise.fill(0);
+    for (let part = 0; part < parts.length; part++) {
+      if (parts[part] === 0) continue;
+      normal.fill(0);
+      for (let tap = 0; tap < TAPS; tap++) {
+        for (let axis = 0; axis < 3; axis++) normal[axis] += shares[tap] * this.normals[axis][sources[tap]];
       }
-      const total = shares.reduce((sum, share) => sum + Math.max(0, share), 0);
-      out.set(vec3n.divScalar(place, total), 3 * point);
+      (theirs[part] as Sleeve).fromFrame((ours[part] as Sleeve).toFrame(normal));
+      vec3d.addScaled(rise, normal, parts[part], rise);
     }
-    return out;
+    vec3d.setLength(rise, this.scale, rise);
+    return true;
   }
 
-  /** The fit run backwards: each vertex is taken to its place on the envelope. */
-  transfer(): Transfer {
-    const { envelope, welded } = this;
-    const tree = new PointTree(envelope.positions);
-    const neighbours = new Neighbours(envelope.triangles, envelope.positions.length / 3);
-    const lists = { vertices: [] as number[], sources: [] as number[], shares: [] as number[], maps: [] as number[] };
-    for (let vertex = 0; vertex < welded.length; vertex++) {
-      // Both sides of a seam go by one vertex, so that it cannot open.
-      const found = this.isProp(vertex) ? undefined : this.trace(welded[vertex]);
-      if (!found) continue;
-      const taps = nearestTaps(envelope.positions, neighbours, tree.nearest(found.place, 0), found.place);
-      lists.vertices.push(vertex);
-      lists.sources.push(...taps.map(({ source }) => source));
-      lists.shares.push(...taps.map(({ share }) => share));
-      lists.maps.push(...found.map);
+  /** The weights fall to nothing at the nearest vertex that is left out, so that they vary smoothly with the place. */
+  private findTaps(place: Float64Array, sum: number): void {
+    const { starts, list } = this.neighbours;
+    const { sources, shares } = this;
+    const nearest = this.tree.nearest(place, 0);
+    sources.fill(-1);
+    shares.fill(Infinity);
+    for (let i = starts[nearest]; i < starts[nearest + 1]; i++) {
+      for (let j = starts[list[i]]; j < starts[list[i] + 1]; j++) this.rank(list[j], place);
     }
-    return {
-      vertices: Uint32Array.from(lists.vertices),
-      sources: Uint32Array.from(lists.sources),
-      shares: Float32Array.from(lists.shares),
-      maps: Float32Array.from(lists.maps),
-    };
-  }
-
-  private trace(vertex: number): { place: number[]; map: number[] } | undefined {
-    const shares = new Float32Array(PARTS.length);
-    addShares(this.character, vertex, 1, shares);
-    const point = [...this.character.surface.positions.subarray(3 * vertex, 3 * vertex + 3)];
-    const [place, map] = [[0, 0, 0], new Array<number>(9).fill(0)];
+    const reach = shares[TAPS] + 1e-12;
     let total = 0;
-    for (const [part, share] of shares.entries()) {
-      const [ours, theirs] = [this.ours[part], this.theirs[part]];
-      if (share === 0 || !ours || !theirs || !PARTS[part].isMuscled) continue;
-      const address = theirs.address(point);
-      const [ourRadius, theirRadius] = [ours.radius(address), theirs.radius(address)];
-      const scale = (share * theirRadius * (1 - smoothstep(...LOOSE, address.distance / theirRadius))) / ourRadius;
-      const turn = mat3n.fromQuat(quatn.multiply(theirs.rotation, quatn.conjugate(ours.rotation)));
-      for (let i = 0; i < 9; i++) map[i] += scale * turn[4 * (i % 3) + Math.floor(i / 3)];
-      vec3n.addScaled(place, ours.point(address, ourRadius), share, place);
-      total += share;
+    for (let tap = 0; tap < TAPS; tap++) {
+      shares[tap] = sources[tap] < 0 ? 0 : (1 - shares[tap] / reach) ** 2;
+      sources[tap] = Math.max(0, sources[tap]);
+      total += shares[tap];
     }
-    return map.some((value) => Math.abs(value) > 0) ? { place: vec3n.divScalar(place, total), map } : undefined;
+    for (let tap = 0; tap < TAPS; tap++) shares[tap] *= sum / total;
   }
-}
 
-/** The weights fall to nothing at the nearest vertex that is left out, so that they vary smoothly with the place. */
-function nearestTaps(positions: Float32Array, { starts, list }: Neighbours, nearest: number, [x, y, z]: number[]) {
-  const ring = (vertex: number) => [...list.subarray(starts[vertex], starts[vertex + 1])];
-  const near = [...new Set(ring(nearest).flatMap(ring))]
-    .map((source) => ({ source, squared: distanceSquared(positions, source, x, y, z) }))
-    .sort((a, b) => a.squared - b.squared);
-  const reach = near[Math.min(TAPS, near.length - 1)].squared + 1e-12;
-  const weights = Array.from({ length: TAPS }, (_, i) => (near[i] ? (1 - near[i].squared / reach) ** 2 : 0));
-  const total = weights.reduce((sum, weight) => sum + weight);
-  return weights.map((weight, i) => ({ source: near[i]?.source ?? nearest, share: weight / total }));
+  /** Sorts a vertex into `sources`, while `shares` hold squared distances. */
+  private rank(source: number, place: Float64Array): void {
+    const { sources, shares } = this;
+    const { positions } = this.fit.envelope;
+    let squared = 0;
+    for (let k = 0; k < 3; k++) squared += (positions[3 * source + k] - place[k]) ** 2;
+    if (squared >= shares[TAPS] || sources.includes(source)) return;
+    let at = TAPS;
+    for (; at > 0 && shares[at - 1] > squared; at--) {
+      shares[at] = shares[at - 1];
+      sources[at] = sources[at - 1];
+    }
+    shares[at] = squared;
+    sources[at] = source;
+  }
 }

@@ -1,4 +1,4 @@
-import { type Poses, posePoint } from '../../core/geometry/poses.ts';
+import type { Poses } from '../../core/geometry/poses.ts';
 import type { Body } from '../../simulation/anatomy/body.ts';
 import { affineMaps, applyEach, blendJoints, matrixOfPose } from '../../simulation/skin/skinning.ts';
 import { SKIN_INFLUENCES } from '../../simulation/tissue/model.ts';
@@ -59,7 +59,7 @@ export function fleshOf({ muscles, boneSurfaces }: Body, bindPoses: Poses): Fles
 }
 
 /** Blends the carriers' vectors at each point. */
-export function gather(
+function gather(
   { corners, shares }: Points,
   carried: Float32Array,
   out: Float32Array = new Float32Array(0.75 * corners.length),
@@ -74,14 +74,6 @@ export function gather(
   return out;
 }
 
-export function pickPoints({ corners, shares }: Points, indices: ArrayLike<number>): Points {
-  const slotOf = (i: number) => 4 * indices[i >> 2] + (i & 3);
-  return {
-    corners: new Uint32Array(4 * indices.length).map((_, i) => corners[slotOf(i)]),
-    shares: new Float32Array(4 * indices.length).map((_, i) => shares[slotOf(i)]),
-  };
-}
-
 /** Adds a point's weight on each bone to `out`, from `at` on. */
 export function addBoneWeights({ corners, shares, carriers }: Flesh, point: number, out: Float32Array, at = 0): void {
   for (let corner = 4 * point; corner < 4 * point + 4; corner++) {
@@ -89,17 +81,6 @@ export function addBoneWeights({ corners, shares, carriers }: Flesh, point: numb
     for (let slot = first; slot < first + SKIN_INFLUENCES; slot++) {
       out[at + carriers.joints[slot]] += shares[corner] * carriers.weights[slot];
     }
-  }
-}
-
-const point = new Float64Array(3);
-
-/** Writes where the bones have taken the given carriers, which are points of theirs. */
-export function poseBonePoints({ carriers }: Flesh, chosen: Uint32Array, poses: Poses, out: Float32Array): void {
-  for (const carrier of chosen) {
-    for (let axis = 0; axis < 3; axis++) point[axis] = carriers.positions[3 * carrier + axis];
-    posePoint(poses, carriers.joints[SKIN_INFLUENCES * carrier], point, point);
-    for (let axis = 0; axis < 3; axis++) out[3 * carrier + axis] = point[axis];
   }
 }
 

@@ -1,6 +1,6 @@
 import { PointTree } from '../../core/geometry/point-tree.ts';
 import { nearestOnTriangle, type Triangles } from '../../core/geometry/triangles.ts';
-import { Neighbours } from './neighbours.ts';
+import { neighboursOf } from '../../simulation/skin/neighbours.ts';
 
 /** Metres across the columns into which triangles are sorted. */
 const COLUMN = 0.008;
@@ -18,7 +18,7 @@ export function distancesOutside(
   const { positions, triangles } = skin;
   const columns = sortIntoColumns(skin);
   const tree = new PointTree(positions);
-  const { starts, list } = new Neighbours(triangles, positions.length / 3);
+  const { starts, list } = neighboursOf(triangles, positions.length / 3);
   const nearest = new Float64Array(3);
   return parts.map((points) => {
     const distances: number[] = [];

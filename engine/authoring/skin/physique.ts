@@ -1,10 +1,11 @@
-import { vec3n } from 'wgpu-matrix';
+import { vec3d, vec3n } from 'wgpu-matrix';
 import { POSE_STRIDE, type Poses } from '../../core/geometry/poses.ts';
 import { areaNormal } from '../../core/geometry/triangles.ts';
+import { forEachPausing, pause } from '../../core/pause.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { INFLUENCES, type SkinnedSurface } from '../../simulation/skin/skinning.ts';
 import { SIDES } from '../rig/roles.ts';
-import { Sleeve } from './sleeve.ts';
+import { Address, Sleeve } from './sleeve.ts';
 
 interface Part {
   /** The bones whose skin it is. The first gives its axes. */
@@ -74,12 +75,8 @@ const LEAST_FACING = 0.3;
 /** A piece that moves rigidly is part of the body if it is the innermost in this share of its sleeve. */
 const LEAST_COVER = 0.2;
 
-interface Sample {
-  readonly point: number[];
-  readonly normal: number[];
-  readonly area: number;
-  readonly piece: number;
-}
+/** A sample of a surface is a point, its unit normal, the area that it stands for, and the piece that it is on. */
+const [NORMAL, AREA, PIECE, SAMPLE] = [3, 6, 7, 8];
 
 /** Adds `scale` times a vertex's weight on each of `PARTS` to `shares`. */
 export function addShares({ surface, parts }: Standing, vertex: number, scale: number, shares: Float32Array): void {
@@ -93,95 +90,111 @@ export function addShares({ surface, parts }: Standing, vertex: number, scale: n
  * else -1.
  * @returns With the physique, which of those pieces are the body. The others are props.
  */
-export function measurePhysique(standing: Standing, pieces?: Int32Array): { physique: Physique; body: Set<number> } {
+export async function measurePhysique(
+  standing: Standing,
+  pieces?: Int32Array,
+): Promise<{ physique: Physique; body: Set<number> }> {
   const body = new Set([-1]);
-  const physique = sampleParts(standing, pieces).map((samples, part) => {
-    if (samples.length === 0) return undefined;
-    const { owners } = wrap(sleeveAlongBone(standing, PARTS[part], samples), samples);
-    const seen = owners.filter((owner) => owner !== -1);
-    for (const owner of new Set(seen)) {
-      if (seen.filter((other) => other === owner).length >= LEAST_COVER * seen.length) body.add(owner - 1);
+  const physique: (Sleeve | undefined)[] = [];
+  for (const [part, all] of (await sampleParts(standing, pieces)).entries()) {
+    let samples = all;
+    if (all.some((value, i) => i % SAMPLE === PIECE && value >= 0)) {
+      const seen = wrap(sleeveAlongBone(standing, PARTS[part], all), all).owners.filter((owner) => owner !== -1);
+      for (const owner of new Set(seen)) {
+        if (seen.filter((other) => other === owner).length >= LEAST_COVER * seen.length) body.add(owner - 1);
+      }
+      samples = all.filter((_, i) => body.has(all[i - (i % SAMPLE) + PIECE]));
     }
-    const own = samples.filter(({ piece }) => body.has(piece));
-    const sleeve = wrap(centred(sleeveAlongBone(standing, PARTS[part], own), own), own);
-    if (sleeve.owners.every((owner) => owner < 0)) return undefined;
-    sleeve.smooth();
-    return sleeve;
-  });
+    const sleeve = wrap(centred(sleeveAlongBone(standing, PARTS[part], samples), samples), samples);
+    const isSeen = sleeve.owners.some((owner) => owner >= 0);
+    if (isSeen) sleeve.smooth();
+    physique.push(isSeen ? sleeve : undefined);
+    await pause();
+  }
   return { physique, body };
 }
 
-function sampleParts(standing: Standing, pieces?: Int32Array): Sample[][] {
+async function sampleParts(standing: Standing, pieces?: Int32Array): Promise<number[][]> {
   const { positions, triangles } = standing.surface;
-  const samples = PARTS.map((): Sample[] => []);
+  const samples = PARTS.map((): number[] => []);
   const shares = new Float32Array(PARTS.length);
-  const normal = new Float64Array(3);
+  const [normal, point] = [vec3d.create(), vec3d.create()];
   // Triangles smaller than a sample take turns.
   let owed = 0;
-  for (let triangle = 0; 3 * triangle < triangles.length; triangle++) {
+  await forEachPausing(triangles.length / 3, (triangle) => {
     const area = areaNormal(standing.surface, triangle, normal);
     owed += area;
-    if (!(area > 0) || owed < SAMPLE_SPACING ** 2 / 2) continue;
-    const corners = [...triangles.subarray(3 * triangle, 3 * triangle + 3)];
-    const points = corners.map((vertex) => [...positions.subarray(3 * vertex, 3 * vertex + 3)]);
+    if (!(area > 0) || owed < SAMPLE_SPACING ** 2 / 2) return;
     const steps = Math.min(MOST_SAMPLES_ALONG_EDGE, Math.ceil(Math.sqrt(2 * area) / SAMPLE_SPACING));
-    const common = {
-      normal: vec3n.normalize(normal),
-      area: (2 * owed) / (steps * (steps + 1)),
-      piece: pieces?.[corners[0]] ?? -1,
-    };
+    const each = (2 * owed) / (steps * (steps + 1));
+    const piece = pieces?.[triangles[3 * triangle]] ?? -1;
+    vec3d.normalize(normal, normal);
     owed = 0;
     for (let i = 0; i < steps; i++) {
       for (let j = 0; i + j < steps; j++) {
-        const point = [0, 0, 0];
+        point.fill(0);
         shares.fill(0);
-        for (const [corner, step] of [i, j, steps - 1 - i - j].entries()) {
-          vec3n.addScaled(point, points[corner], (step + 1 / 3) / steps, point);
-          addShares(standing, corners[corner], (step + 1 / 3) / steps, shares);
+        for (let corner = 0; corner < 3; corner++) {
+          const vertex = triangles[3 * triangle + corner];
+          const weight = ((corner === 0 ? i : corner === 1 ? j : steps - 1 - i - j) + 1 / 3) / steps;
+          for (let k = 0; k < 3; k++) point[k] += weight * positions[3 * vertex + k];
+          addShares(standing, vertex, weight, shares);
         }
         for (let part = 0; part < PARTS.length; part++) {
-          if (shares[part] >= LEAST_SHARE) samples[part].push({ point, ...common });
+          if (shares[part] < LEAST_SHARE) continue;
+          samples[part].push(point[0], point[1], point[2], normal[0], normal[1], normal[2], each, piece);
         }
       }
     }
-  }
+  });
   return samples;
 }
 
-function sleeveAlongBone({ centres, figure, figurePoses }: Standing, part: Part, samples: readonly Sample[]): Sleeve {
-  const at = POSE_STRIDE * figure.bones.findIndex(({ role }) => role === part.bones[0]);
+function sleeveAlongBone({ centres, figure, figurePoses }: Standing, part: Part, samples: readonly number[]): Sleeve {
+  const at =
+    POSE_STRIDE *
+    Math.max(
+      0,
+      figure.bones.findIndex(({ role }) => role === part.bones[0]),
+    );
   const turned = (direction: readonly number[]) =>
     vec3n.transformQuat([...direction], figurePoses.slice(at + 3, at + 7));
-  const [from, to] =
-    part.ends?.map((roles) => mean(roles.map((role) => ({ point: centres.get(role) ?? [], area: 1 })))) ?? [];
-  if (from) return new Sleeve(from, to, turned(part.side));
-  const middle = mean(samples);
+  if (part.ends?.flat().every((role) => centres.has(role))) {
+    const [from, to] = part.ends.map((roles) => {
+      const [first, last = first] = roles.map((role) => [...(centres.get(role) as number[])]);
+      return vec3n.midpoint(first, last);
+    });
+    return new Sleeve(from, to, turned(part.side));
+  }
+  const middle = middleOf(samples);
   return new Sleeve(middle, vec3n.add(middle, turned([0, 0.001, 0])), turned(part.side));
 }
 
 /** Shifts the axis sideways to the middle of the skin, as a rig's bones can lie anywhere in it. */
-function centred(sleeve: Sleeve, samples: readonly Sample[]): Sleeve {
-  const { from, to, side } = sleeve;
+function centred({ from, to, side }: Sleeve, samples: readonly number[]): Sleeve {
   const axis = vec3n.normalize(vec3n.subtract(to, from));
-  const offset = vec3n.subtract(mean(samples), from);
+  const offset = vec3n.subtract(middleOf(samples), from);
   const shift = vec3n.addScaled(offset, axis, -vec3n.dot(offset, axis));
   return new Sleeve(vec3n.add(from, shift), vec3n.add(to, shift), side);
 }
 
 /** A cell's owner is one more than the piece that it saw. */
-function wrap(sleeve: Sleeve, samples: readonly Sample[]): Sleeve {
-  for (const { point, normal, piece } of samples) {
-    const address = sleeve.address(point);
-    const facing = vec3n.dot(vec3n.transformQuat(address.direction, sleeve.rotation), normal);
-    if (Math.abs(facing) > LEAST_FACING) sleeve.see(address, piece + 1);
+function wrap(sleeve: Sleeve, samples: readonly number[]): Sleeve {
+  const [address, normal] = [new Address(), vec3d.create()];
+  for (let at = 0; at < samples.length; at += SAMPLE) {
+    for (let k = 0; k < 3; k++) normal[k] = samples[at + NORMAL + k];
+    const facing = vec3d.dot(sleeve.locate(samples, at, address).direction, sleeve.toFrame(normal));
+    if (Math.abs(facing) > LEAST_FACING) sleeve.see(address, samples[at + PIECE] + 1);
   }
   return sleeve;
 }
 
-function mean(samples: readonly { point: readonly number[]; area: number }[]): number[] {
-  const total = samples.reduce((sum, { area }) => sum + area, 0);
-  return samples.reduce(
-    (sum, { point, area }) => vec3n.addScaled(sum, point as number[], area / total, sum),
-    [0, 0, 0],
-  );
+function middleOf(samples: readonly number[]): number[] {
+  const sums = [0, 0, 0];
+  let area = 0;
+  for (let at = 0; at < samples.length; at += SAMPLE) {
+    for (let k = 0; k < 3; k++) sums[k] += samples[at + AREA] * samples[at + k];
+    area += samples[at + AREA];
+  }
+  return vec3n.divScalar(sums, area);
 }

@@ -1,4 +1,4 @@
-import { quatn, vec3n } from 'wgpu-matrix';
+import { mat3d, vec3d, vec3n } from 'wgpu-matrix';
 import { rotationTo } from '../rig/rig.ts';
 
 /** Cells round the axis, along it, and from either end's rim to its pole. */
@@ -8,22 +8,25 @@ const SPIKE = 1.3;
 const ROWS = ALONG + 2 * CAP;
 
 /** Where a point lies about a sleeve's axis. The same address in another sleeve is the same place on that body. */
-export interface Address {
+export class Address {
   /** The nearest point of the axis, from 0 to 1. */
-  readonly along: number;
+  along = 0;
   /** A unit vector from there, in the sleeve's frame, whose Y is the axis. */
-  readonly direction: number[];
-  readonly distance: number;
+  readonly direction = new Float64Array(3);
+  distance = 0;
+  /** Among a sleeve's cells. */
+  row = 0;
+  column = 0;
 }
 
 /** A part of a body, as an axis and the distance from it to the body's surface in every direction. */
 export class Sleeve {
-  /** From its own frame to the world. */
-  readonly rotation: number[];
   /** For each cell, the nearest surface seen so far, and whose that is. */
   private readonly radii = new Float32Array(ROWS * AROUND).fill(Infinity);
   readonly owners = new Int32Array(ROWS * AROUND).fill(-1);
-  private readonly axis: number[];
+  /** Its frame's axes in the world, as a 3 × 3 matrix by padded columns. */
+  private readonly frame: Float64Array;
+  private readonly length: number;
 
   /** @param side Any direction across the axis that is the same on every body. */
   constructor(
@@ -31,27 +34,52 @@ export class Sleeve {
     readonly to: number[],
     readonly side: number[],
   ) {
-    this.axis = vec3n.subtract(to, from);
-    this.rotation = rotationTo(this.axis, side);
+    this.length = vec3n.distance(from, to);
+    this.frame = mat3d.fromQuat(rotationTo(vec3n.subtract(to, from), side));
   }
 
-  address(point: number[]): Address {
-    const offset = vec3n.subtract(point, this.from);
-    const along = Math.min(1, Math.max(0, vec3n.dot(offset, this.axis) / vec3n.lengthSq(this.axis)));
-    const outward = vec3n.addScaled(offset, this.axis, -along, offset);
-    const distance = vec3n.length(outward);
-    const direction = vec3n.transformQuat(vec3n.normalize(outward, outward), quatn.conjugate(this.rotation), outward);
-    return { along, direction, distance };
+  /** Finds the address of the point that starts at `points[at]`. */
+  locate(points: ArrayLike<number>, at: number, out: Address): Address {
+    const { direction } = out;
+    for (let k = 0; k < 3; k++) direction[k] = points[at + k] - this.from[k];
+    this.toFrame(direction);
+    out.along = Math.min(1, Math.max(0, direction[1] / this.length));
+    direction[1] -= out.along * this.length;
+    out.distance = Math.sqrt(direction[0] ** 2 + direction[1] ** 2 + direction[2] ** 2);
+    for (let k = 0; k < 3; k++) direction[k] /= out.distance || 1;
+    const elevation = Math.asin(Math.min(1, Math.max(-1, direction[1]))) / (Math.PI / 2);
+    out.row = CAP + out.along * ALONG + elevation * CAP;
+    out.column = AROUND * (0.5 + Math.atan2(direction[0], direction[2]) / (2 * Math.PI));
+    return out;
   }
 
-  point({ along, direction }: Address, distance: number): number[] {
-    const onAxis = vec3n.addScaled(this.from, this.axis, along);
-    return vec3n.addScaled(onAxis, vec3n.transformQuat(direction, this.rotation), distance, onAxis);
+  /** Adds `share` of the point at this address, and this far from the axis, to `out`. */
+  addPoint({ along, direction }: Address, distance: number, share: number, out: Float64Array): void {
+    const { frame, from } = this;
+    const y = along * this.length + distance * direction[1];
+    for (let k = 0; k < 3; k++) {
+      out[k] +=
+        share * (from[k] + distance * (frame[k] * direction[0] + frame[8 + k] * direction[2]) + frame[4 + k] * y);
+    }
+  }
+
+  /** Turns a direction, in place, from the world's axes to its own. */
+  toFrame(v: Float64Array): Float64Array {
+    const { frame } = this;
+    const x = v[0];
+    const y = v[1];
+    const z = v[2];
+    for (let k = 0; k < 3; k++) v[k] = frame[4 * k] * x + frame[4 * k + 1] * y + frame[4 * k + 2] * z;
+    return v;
+  }
+
+  fromFrame(v: Float64Array): Float64Array {
+    return vec3d.transformMat3(v, this.frame, v);
   }
 
   /** Notes a point of the surface. */
   see(address: Address, owner: number): void {
-    const cell = Math.min(ROWS - 1, Math.floor(rowOf(address))) * AROUND + (Math.floor(columnOf(address)) % AROUND);
+    const cell = Math.min(ROWS - 1, Math.floor(address.row)) * AROUND + (Math.floor(address.column) % AROUND);
     if (!(address.distance < this.radii[cell])) return;
     this.radii[cell] = address.distance;
     this.owners[cell] = owner;
@@ -79,19 +107,14 @@ export class Sleeve {
   }
 
   radius(address: Address): number {
-    const row = Math.min(ROWS - 1, Math.max(0, rowOf(address) - 0.5));
-    const column = columnOf(address) - 0.5 + AROUND;
-    const at = (r: number, c: number) =>
-      this.radii[Math.min(ROWS - 1, Math.floor(r)) * AROUND + (Math.floor(c) % AROUND)];
-    const inRow = (r: number) => at(r, column) + (column % 1) * (at(r, column + 1) - at(r, column));
-    return inRow(row) + (row % 1) * (inRow(row + 1) - inRow(row));
+    const row = Math.min(ROWS - 1, Math.max(0, address.row - 0.5));
+    const column = address.column - 0.5 + AROUND;
+    const lower = this.radiusInRow(Math.floor(row), column);
+    return lower + (row % 1) * (this.radiusInRow(Math.ceil(row), column) - lower);
+  }
+
+  private radiusInRow(row: number, column: number): number {
+    const before = this.radii[row * AROUND + (Math.floor(column) % AROUND)];
+    return before + (column % 1) * (this.radii[row * AROUND + (Math.ceil(column) % AROUND)] - before);
   }
 }
-
-function rowOf({ along, direction }: Address): number {
-  const elevation = Math.asin(Math.min(1, Math.max(-1, direction[1]))) / (Math.PI / 2);
-  return CAP + along * ALONG + elevation * CAP;
-}
-
-const columnOf = ({ direction }: Address): number =>
-  AROUND * (0.5 + Math.atan2(direction[0], direction[2]) / (2 * Math.PI));

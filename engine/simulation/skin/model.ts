@@ -23,6 +23,8 @@ export interface SkinModelMesh {
   /** Four numbers a vertex. */
   readonly joints: Uint16Array;
   readonly weights: Float32Array;
+  /** How much of the effect each vertex shows, from 0 to 1: the glTF attribute `_MUSCLE`. */
+  readonly mask?: Float32Array;
   /** For each joint, its node. */
   readonly skeleton: readonly number[];
   readonly inverseBinds: readonly ArrayLike<number>[];

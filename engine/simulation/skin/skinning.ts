@@ -13,7 +13,7 @@ export interface SkinnedSurface {
 }
 
 /** An affine map is three rows of x, y, z, 1. */
-export const AFFINE = 12;
+const AFFINE = 12;
 
 export function matrixOfPose(poses: Poses, bone: number, out = mat4d.create()): Float64Array {
   const at = bone * POSE_STRIDE;
@@ -75,29 +75,6 @@ export function applyEach(
   return out;
 }
 
-/** Joints turned half way round from each other blend to a flat map, which is inverted as if it kept this volume. */
-const LEAST_DETERMINANT = 0.02;
-
-/** Inverts blends of rigid maps, for directions only. */
-export function invertEach(maps: Float64Array, out = new Float64Array(maps.length)): Float64Array<ArrayBuffer> {
-  for (let m = 0; m < maps.length; m += AFFINE) {
-    const [a, b, c] = [maps[m], maps[m + 1], maps[m + 2]];
-    const [d, e, f] = [maps[m + 4], maps[m + 5], maps[m + 6]];
-    const [g, h, i] = [maps[m + 8], maps[m + 9], maps[m + 10]];
-    const scale = 1 / Math.max(a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g), LEAST_DETERMINANT);
-    out[m] = scale * (e * i - f * h);
-    out[m + 1] = scale * (c * h - b * i);
-    out[m + 2] = scale * (b * f - c * e);
-    out[m + 4] = scale * (f * g - d * i);
-    out[m + 5] = scale * (a * i - c * g);
-    out[m + 6] = scale * (c * d - a * f);
-    out[m + 8] = scale * (d * h - e * g);
-    out[m + 9] = scale * (b * g - a * h);
-    out[m + 10] = scale * (a * e - b * d);
-  }
-  return out;
-}
-
 /** Writes the unit normal at each vertex, weighted by area. */
 export function unitNormals(p: Float32Array, triangles: Uint32Array, out: Float32Array = new Float32Array(p.length)) {
   out.fill(0);
@@ -119,7 +96,7 @@ export function unitNormals(p: Float32Array, triangles: Uint32Array, out: Float3
   return out;
 }
 
-export function normaliseEach(vectors: Float32Array): void {
+function normaliseEach(vectors: Float32Array): void {
   for (let i = 0; i < vectors.length; i += 3) {
     const scale = 1 / (Math.sqrt(vectors[i] ** 2 + vectors[i + 1] ** 2 + vectors[i + 2] ** 2) || 1);
     vectors[i] *= scale;

@@ -2,6 +2,7 @@ import { vec3d } from 'wgpu-matrix';
 import type { CharacterMesh } from '../../../api/character-mesh.ts';
 import type { Character, Skin, World } from '../../../api/index.ts';
 import { VERTEX } from '../../../api/three/muscle-mesh.ts';
+import { placeAnatomy } from '../../../engine/authoring/skin/place-anatomy.ts';
 import { PointTree } from '../../../engine/core/geometry/point-tree.ts';
 import { POSE_STRIDE, type Poses, posePoint, restPoses, unposePoint } from '../../../engine/core/geometry/poses.ts';
 import { placePoints } from '../../../engine/core/geometry/tets.ts';
@@ -11,8 +12,6 @@ import { createRetargeter } from '../../../engine/simulation/anatomy/retarget.ts
 import type { Figure } from '../../../engine/simulation/skeleton/figure.ts';
 import { readSurfaces } from './read-back.ts';
 import { addSkinned, type Influences, surfaceInfluences } from './surface-skinning.ts';
-
-type Fitted = NonNullable<Skin['outfit']['fitted']>;
 
 /**
  * A character's anatomy, moved into a user's model of other proportions. Each vertex is skinned to the model's joints
@@ -24,7 +23,7 @@ export class FittedAnatomy {
   readonly figure: Figure;
   readonly poses: Poses;
   private readonly body: Body;
-  private readonly stance: Fitted['stance'];
+  private readonly stance: Skin['outfit'];
   private readonly poseModel: ReturnType<typeof createRetargeter>;
   private readonly modelPoses: Poses;
   /** The model's joint that carries each bone of the body, and each of the figure. */
@@ -43,7 +42,7 @@ export class FittedAnatomy {
   constructor(
     world: World,
     private readonly character: Character,
-    { stance, placeFlesh }: Fitted,
+    { outfit: stance, fit }: Skin,
   ) {
     const { figure, entity } = character;
     const own = character.mesh as CharacterMesh;
@@ -59,7 +58,7 @@ export class FittedAnatomy {
     this.bodyJoints = body.rig.bones.map((_, bone, bones) => jointOf(bones, bone));
     this.figureJoints = figure.bones.map((_, bone, bones) => jointOf(bones, bone));
 
-    const placed = placeFlesh(body);
+    const placed = placeAnatomy(fit, body);
     // What has no place in the model, such as a foot that it lacks, is left out.
     const isPlaced = (first: number) => (_: number, corner: number, triangles: Uint32Array) =>
       [0, 1, 2].every((k) => !Number.isNaN(placed[3 * (first + triangles[corner - (corner % 3) + k])]));

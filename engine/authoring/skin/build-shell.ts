@@ -1,0 +1,188 @@
+import * as L from '../../../shaders/skin-layout.ts';
+import { PointTree } from '../../core/geometry/point-tree.ts';
+import { unposePoint } from '../../core/geometry/poses.ts';
+import { smoothstep, sum } from '../../core/math.ts';
+import type { Body } from '../../simulation/anatomy/body.ts';
+import type { Figure } from '../../simulation/skeleton/figure.ts';
+import { type Adjacency, blurred, neighboursOf } from '../../simulation/skin/neighbours.ts';
+import type { Envelope, FatPad, Shell } from '../../simulation/skin/shell.ts';
+import { INFLUENCES } from '../../simulation/skin/skinning.ts';
+import { fatShareOf } from './envelope.ts';
+import { type Flesh, thinOut } from './flesh.ts';
+import { PARTS, partOf } from './physique.ts';
+
+/** Metres from the floor of a furrow to the crest beside it, at full effort. Skin is tied down between muscles, and over tendon. */
+const RELIEF = 0.012;
+/** How much of a furrow runs between two heads of one muscle. */
+const BETWEEN_HEADS = 0.5;
+/** Metres by which tendon or bone is nearer the skin than any belly is, where the belly begins to be hidden and where it is. */
+const HIDDEN = [0.002, 0.007] as const;
+/** Metres from the skin to bone, over which flesh goes from firm to free to sway. */
+const SOFT = [0.01, 0.05] as const;
+/** Metres between fat pads. */
+const PAD_SPACING = 0.14;
+
+/** The envelope with those of its vertices first that muscles can move, and their number. */
+export function movingFirst(envelope: Envelope): { envelope: Envelope; count: number } {
+  const { positions, triangles, joints, weights, rig } = envelope;
+  const moves = new Uint8Array(positions.length / 3);
+  for (const [slot, weight] of weights.entries()) {
+    if (weight > 0.1 && PARTS[partOf(rig.bones[joints[slot]].name)].isMuscled) moves[Math.floor(slot / INFLUENCES)] = 1;
+  }
+  const order = [...moves.keys()].sort((a, b) => moves[b] - moves[a]);
+  const places = new Uint32Array(order.length);
+  for (const [place, vertex] of order.entries()) places[vertex] = place;
+  const from = (i: number, width: number) => width * order[Math.floor(i / width)] + (i % width);
+  return {
+    envelope: {
+      ...envelope,
+      positions: positions.map((_, i) => positions[from(i, 3)]),
+      triangles: triangles.map((vertex) => places[vertex]),
+      joints: joints.map((_, i) => joints[from(i, INFLUENCES)]),
+      weights: weights.map((_, i) => weights[from(i, INFLUENCES)]),
+    },
+    count: sum(moves),
+  };
+}
+
+/** For each of a vertex's muscles, by its index in the body, the share of the skin around that lies on its belly. */
+type Cover = Map<number, number>;
+
+/**
+ * Notes what lies under each vertex of an envelope.
+ * @param swell For each vertex that can move, the metres by which the solver raises it at full effort.
+ */
+export function buildShell(envelope: Envelope, body: Body, flesh: Flesh, figure: Figure, swell: Float32Array): Shell {
+  const { positions, triangles, joints, weights, rig } = envelope;
+  const count = positions.length / 3;
+  const neighbours = neighboursOf(triangles, count);
+  const near = coverOf(envelope, body, flesh);
+  const wide = spreadCover(neighbours, near);
+  const kinds = body.muscles.map(({ name }) => name.replace(/_[a-z]+_(head|part)(?=_[lr]$)/, ''));
+  // The chance that two points near a vertex lie on the same belly: 1 on a crest, and less in a furrow.
+  const crests = Float32Array.from(near, (cover) => {
+    let chance = 0;
+    for (const [a, first] of cover) {
+      for (const [b, second] of cover)
+        chance += first * second * (a === b ? 1 : kinds[a] === kinds[b] ? 1 - BETWEEN_HEADS : 0);
+    }
+    return chance;
+  });
+  const [crest, around] = [1, 6].map((passes) => blurred(neighbours, crests, passes));
+  const rounded = blurred(
+    neighbours,
+    crests.map((_, vertex) => swell[vertex] ?? 0),
+    1,
+  );
+  const bones = new PointTree(
+    flesh.positions.subarray(3 * body.muscles.reduce((sum, { surface }) => sum + surface.tets.length, 0)),
+  );
+  const free = new Float32Array(count).map((_, vertex) =>
+    smoothstep(SOFT[0], SOFT[1], bones.distance(positions, vertex, SOFT[1])),
+  );
+  const fat = new Float32Array(count);
+  for (let slot = 0; slot < weights.length; slot++) {
+    fat[Math.floor(slot / INFLUENCES)] += weights[slot] * fatShareOf(rig.bones[joints[slot]].name);
+  }
+  const softness = blurred(
+    neighbours,
+    free.map((share, vertex) => share * smoothstep(0, 0.3, fat[vertex])),
+    6,
+  );
+  const pads = thinOut(
+    positions,
+    [...swell.keys()].filter((vertex) => softness[vertex] > 0.05).sort((a, b) => softness[b] - softness[a]),
+    PAD_SPACING,
+  );
+
+  const records = new Uint32Array(4 * L.SHELL_STRIDE * swell.length);
+  const [floats, bytes] = [new Float32Array(records.buffer), new Uint8Array(records.buffer)];
+  for (let vertex = 0; vertex < swell.length; vertex++) {
+    const at = 4 * L.SHELL_STRIDE * vertex;
+    const belly = [...near[vertex].values()].reduce((sum, share) => sum + share, 0);
+    const relief = crest[vertex] - around[vertex];
+    const furrow = smoothstep(0, 0.2, 0.5 * (around[vertex] - crests[vertex] - relief));
+    floats.set([rounded[vertex], RELIEF * relief, furrow, belly * (1 - furrow)], at + 4 * L.SHELL_SHAPE);
+    floats[at + 4 * L.SHELL_TAPS + 2] = fat[vertex];
+    const covered = [...wide[vertex].values()].reduce((sum, share) => sum + share, 0);
+    const taps = 4 * (at + 4 * L.SHELL_TAPS);
+    for (const [i, [muscle, share]] of fourGreatest([...wide[vertex]], smoothstep(0, 0.3, covered)).entries()) {
+      bytes[taps + i] = muscle;
+      floats[at + 4 * L.SHELL_MUSCLE_SHARES + i] = share;
+    }
+    const nearness = pads.map((pad, index): [number, number] => [index, affinity(envelope, vertex, pad)]);
+    for (const [i, [pad, share]] of fourGreatest(nearness, softness[vertex]).entries()) {
+      bytes[taps + 4 + i] = pad;
+      floats[at + 4 * L.SHELL_PAD_SHARES + i] = share;
+    }
+  }
+  const muscles = body.muscles.map(({ name, lines }) => ({ name, lines }));
+  return { ...envelope, records, muscles, pads: pads.map((vertex) => padAt(envelope, figure, vertex)) };
+}
+
+/** Each triangle looks at the flesh under its middle, and tells its corners. */
+function coverOf({ positions, triangles }: Envelope, { muscles }: Body, flesh: Flesh): Cover[] {
+  const owners = muscles.flatMap(({ surface, lines }, muscle) =>
+    Array.from(surface.tendon, (tendon) => (tendon < 0.5 && lines.length > 0 ? muscle : -1)),
+  );
+  const onBellies = [...owners.keys()].filter((point) => owners[point] >= 0);
+  const bellies = new PointTree(
+    Float32Array.from(onBellies.flatMap((point) => [...flesh.positions.subarray(3 * point, 3 * point + 3)])),
+  );
+  const everything = new PointTree(flesh.positions);
+  const covers = Array.from({ length: positions.length / 3 }, (): Cover => new Map());
+  const fans = new Float32Array(covers.length);
+  for (const vertex of triangles) fans[vertex]++;
+  for (let first = 0; first < triangles.length; first += 3) {
+    const corners = [...triangles.subarray(first, first + 3)];
+    const middle = [0, 1, 2].map((k) => corners.reduce((sum, vertex) => sum + positions[3 * vertex + k] / 3, 0));
+    const shown = smoothstep(HIDDEN[1], HIDDEN[0], bellies.distance(middle, 0) - everything.distance(middle, 0));
+    const muscle = owners[onBellies[bellies.nearest(middle, 0)]];
+    for (const vertex of shown > 0 ? corners : [])
+      covers[vertex].set(muscle, (covers[vertex].get(muscle) ?? 0) + shown / fans[vertex]);
+  }
+  return covers;
+}
+
+function spreadCover({ starts, list }: Adjacency, covers: readonly Cover[]): Cover[] {
+  return covers.map((_, vertex) => {
+    const ring = [vertex, ...list.subarray(starts[vertex], starts[vertex + 1])];
+    const spread: Cover = new Map();
+    for (const [muscle, share] of ring.flatMap((other) => [...covers[other]])) {
+      spread.set(muscle, (spread.get(muscle) ?? 0) + share / ring.length);
+    }
+    return spread;
+  });
+}
+
+/** Counted from the greatest that is left out, a share is 0 where it drops out, and leaves no step. */
+function fourGreatest(shares: [number, number][], sum: number): [number, number][] {
+  shares.sort((a, b) => b[1] - a[1]);
+  const kept = shares.slice(0, 4).map(([index, share]): [number, number] => [index, share - (shares[4]?.[1] ?? 0)]);
+  const total = kept.reduce((all, [, share]) => all + share, 0);
+  return total > 0 ? kept.map(([index, share]) => [index, (sum * share) / total]) : [];
+}
+
+/** Falls with distance, and is nothing between vertices that share no bone, such as an arm's and the flank's beside it. */
+function affinity({ positions, joints, weights }: Envelope, a: number, b: number): number {
+  let [squared, shared] = [0, 0];
+  for (let k = 0; k < 3; k++) squared += (positions[3 * a + k] - positions[3 * b + k]) ** 2;
+  for (let i = INFLUENCES * a; i < INFLUENCES * (a + 1); i++) {
+    for (let j = INFLUENCES * b; j < INFLUENCES * (b + 1); j++)
+      if (joints[i] === joints[j]) shared += weights[i] * weights[j];
+  }
+  return (shared + 0.05) * Math.exp(-squared / (0.6 * PAD_SPACING) ** 2);
+}
+
+function padAt({ positions, joints, rig, figurePoses }: Envelope, figure: Figure, vertex: number): FatPad {
+  let carrier = rig.bones[joints[INFLUENCES * vertex]];
+  while (!figure.bones.some(({ role }) => role === carrier.name) && carrier.parent >= 0)
+    carrier = rig.bones[carrier.parent];
+  const bone = Math.max(
+    0,
+    figure.bones.findIndex(({ role }) => role === carrier.name),
+  );
+  const { role = '', joint } = figure.bones[bone];
+  const place = unposePoint(figurePoses, bone, positions.subarray(3 * vertex, 3 * vertex + 3), [0, 0, 0]);
+  return { vertex, bone: role, offset: place.map((x, axis) => x - joint.centre[axis]) };
+}

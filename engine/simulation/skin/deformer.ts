@@ -1,0 +1,157 @@
+import * as L from '../../../shaders/skin-layout.ts';
+import { type Poses, posePoint } from '../../core/geometry/poses.ts';
+import { type Fold, writeFolds } from './folds.ts';
+import { openWorkspace, quads, writeBones } from './kernels.ts';
+import { type Adjacency, neighboursOf } from './neighbours.ts';
+import type { Outfit, SkinMesh } from './outfit.ts';
+import type { Shell } from './shell.ts';
+
+/** A model's vertices, tied to a shell. Those that nothing can move, such as a face's, are left out. */
+export interface Embedding {
+  /** `VERTEX_STRIDE` quads each, mesh by mesh. After them come the still vertices that they share triangles with. */
+  readonly vertices: Uint32Array;
+  readonly outputs: Uint32Array;
+  readonly fans: Adjacency;
+  /** For each mesh, where its moving vertices end. */
+  readonly ends: readonly number[];
+  /** For each mesh, three quads: the columns that take a direction to its own space. */
+  readonly toMeshes: Float32Array;
+  readonly folds: readonly Fold[];
+  readonly hasCloth: boolean;
+}
+
+/** Metres of fat that hide half of the flesh's relief, and that blur it by one more pass. */
+const [HIDING_FAT, BLURRING_FAT] = [0.05, 0.012];
+
+/** Moves a model's vertices with a shell. It keeps nothing between frames, so every copy of the model shares it. */
+export class Deformer {
+  /** For the caller to fill: a quad for each of the shell's muscles and fat pads, as `shapeShell` takes them. */
+  readonly efforts: Float32Array;
+  readonly pads: Float32Array;
+  /** After `pose`, a quad for each embedded vertex: where it is to be drawn, less `origin`. */
+  readonly positions: Float32Array;
+  readonly origin = new Float64Array(3);
+  private readonly space;
+  private readonly results: readonly SkinMesh[];
+  private readonly firsts: readonly number[];
+
+  /** @param restHeights The shell's, with relaxed muscles in the model's bind pose, where the model keeps its own shape. */
+  constructor(
+    readonly shell: Shell,
+    readonly outfit: Outfit,
+    private readonly embedding: Embedding,
+    restHeights: Float32Array,
+  ) {
+    const { meshes } = outfit.model;
+    const shellCount = shell.positions.length / 3;
+    const count = embedding.vertices.length / 4 / L.VERTEX_STRIDE;
+    const modelCount = outfit.surface.positions.length / 3;
+    this.space = openWorkspace({
+      ...neighboursOf(shell.triangles, shellCount),
+      records: shell.records,
+      heights: restHeights,
+      restHeights,
+      efforts: quads(shell.muscles.length),
+      pads: quads(shell.pads.length),
+      looks: quads(shellCount),
+      spare: quads(shellCount),
+      sways: quads(shellCount),
+      bothHeights: Float32Array.of(1, 1, 0, 0),
+      clothHeight: Float32Array.of(0, 1, 0, 0),
+      vertices: embedding.vertices,
+      outputs: embedding.outputs,
+      fanStarts: embedding.fans.starts,
+      fans: embedding.fans.list,
+      toMeshes: embedding.toMeshes,
+      bones: quads(L.BONE_STRIDE * outfit.rig.bones.length),
+      folds: quads(L.FOLD_STRIDE * embedding.folds.length),
+      positions: quads(count),
+      posed: quads(L.POSED_STRIDE * count),
+      masks: new Float32Array(modelCount),
+      outPositions: new Float32Array(3 * modelCount),
+      outNormals: new Float32Array(3 * modelCount),
+      outEfforts: new Float32Array(modelCount),
+      outGrooves: new Float32Array(modelCount),
+    });
+    const { arrays } = this.space;
+    ({ efforts: this.efforts, pads: this.pads, positions: this.positions } = arrays);
+    let end = 0;
+    this.firsts = meshes.map(({ positions }) => {
+      end += positions.length / 3;
+      return end - positions.length / 3;
+    });
+    this.results = meshes.map(({ positions, normals }, mesh) => {
+      const own = (array: Float32Array, width: number) =>
+        array.subarray(width * this.firsts[mesh], width * (this.firsts[mesh] + positions.length / 3));
+      arrays.outPositions.set(positions, 3 * this.firsts[mesh]);
+      arrays.outNormals.set(normals ?? [], 3 * this.firsts[mesh]);
+      return {
+        positions: own(arrays.outPositions, 3),
+        normals: normals && own(arrays.outNormals, 3),
+        effort: own(arrays.outEfforts, 1),
+        groove: own(arrays.outGrooves, 1),
+      };
+    });
+  }
+
+  /**
+   * Finds `positions`.
+   * @param poses Of the outfit's bones.
+   * @param fat Metres on the trunk.
+   */
+  pose(heights: Float32Array, poses: Poses, fat: number): void {
+    const { kernels, arrays, at } = this.space;
+    const { outfit, embedding } = this;
+    const count = heights.length;
+    arrays.heights.set(heights);
+    const padding = fat / HIDING_FAT;
+    kernels.shapeShell(count, at.records, at.heights, at.restHeights, at.efforts, at.pads, padding, at.looks, at.sways);
+    let [looks, spare] = [at.looks, at.spare];
+    const pass = (kernel: 'blur' | 'spread', lanes: number) => {
+      kernels[kernel](count, at.starts, at.list, looks, spare, lanes);
+      [looks, spare] = [spare, looks];
+    };
+    for (let blurred = BLURRING_FAT; blurred <= fat; blurred += BLURRING_FAT) pass('blur', at.bothHeights);
+    // Cloth hangs from the high points, and spans what lies between.
+    if (embedding.hasCloth) for (const kernel of CLOTH_PASSES) pass(kernel, at.clothHeight);
+
+    posePoint(poses, 0, outfit.rig.bones[0].centre, this.origin);
+    writeBones(poses, outfit.bindPoses, this.origin, arrays.bones);
+    writeFolds(embedding.folds, arrays.bones, arrays.folds);
+    const vertices = this.positions.length / 4;
+    kernels.poseVertices(
+      vertices,
+      at.vertices,
+      at.outputs,
+      looks,
+      at.sways,
+      at.bones,
+      at.folds,
+      at.positions,
+      at.posed,
+    );
+  }
+
+  /**
+   * Gives the meshes that linear skinning takes to `positions`. They are good until the next call.
+   * @param share Of the whole effect, 0 to 1, as `masks` are for each vertex of each mesh.
+   */
+  finish(share: number, masks: readonly (Float32Array | undefined)[]): readonly SkinMesh[] {
+    const { kernels, arrays, at } = this.space;
+    const { ends } = this.embedding;
+    for (let mesh = 0; mesh < ends.length; mesh++) {
+      const mask = masks[mesh];
+      if (mask) arrays.masks.set(mask, this.firsts[mesh]);
+      else arrays.masks.fill(1, this.firsts[mesh], this.firsts[mesh + 1]);
+      // biome-ignore format: the range, what is read, and what is written
+      kernels.finishVertices(
+        ends[mesh - 1] ?? 0, ends[mesh],
+        at.outputs, at.fanStarts, at.fans, at.positions, at.posed, at.toMeshes + 48 * mesh, at.masks, share,
+        at.outPositions, at.outNormals, at.outEfforts, at.outGrooves,
+      );
+    }
+    return this.results;
+  }
+}
+
+const CLOTH_PASSES = ['spread', 'spread', 'blur', 'blur', 'blur', 'blur'] as const;

@@ -1,0 +1,45 @@
+import { type EntityId, hasComponent } from 'bitecs';
+import type { Poses } from '../../core/geometry/poses.ts';
+import type { AnatomyModel, World } from '../world.ts';
+import type { Outfit } from './outfit.ts';
+import type { Envelope, Shell } from './shell.ts';
+
+/** What raises a shell: the solver's tissue, or a learned model of it. Characters share it. */
+export interface FleshModel {
+  readonly shell: Shell;
+  /** Whether it keeps the built-in skin clear of muscles that are drawn, which may move any of its vertices. */
+  readonly clearsBuiltInSkin: boolean;
+  /** @param fat Metres on the trunk. */
+  builtInSkin(fat: number): Promise<Envelope>;
+  /** The shell's heights, with the figure in these poses and every muscle relaxed. */
+  restHeights(figurePoses: Poses): Promise<Float32Array>;
+  fleshOf(world: World, character: EntityId, outfit: Outfit, fat: number): Promise<Flesh>;
+}
+
+/** One character's muscles, as a shell feels them. */
+export interface Flesh {
+  /** How far it has faded in, 0 to 1. */
+  readonly presence: number;
+  /** For each of the shell's muscles, 0 to 1. */
+  readonly activations: Float32Array;
+  /** Metres for each of the shell's vertices, as it is drawn. They are good until the next call on any character's. */
+  heights(): Float32Array | undefined;
+  /** Moves a posed skin clear of itself. @param skin A quad a vertex, in the world less `origin`. */
+  clear?(skin: Float32Array, origin: ArrayLike<number>): void;
+  /** Waits until `heights` will be those of the last tick. */
+  catchUp?(): Promise<void>;
+}
+
+/** One kind of flesh that a character has. `key` is the same for all that share it. */
+export interface FleshSource {
+  readonly key: object;
+  readonly anatomy: AnatomyModel;
+}
+
+export const solverSource = (anatomy: AnatomyModel): FleshSource => ({ key: anatomy.packed, anatomy });
+
+export function fleshSourcesOf(world: World, character: EntityId): FleshSource[] {
+  const { Anatomy } = world.components;
+  if (!hasComponent(world, character, Anatomy)) return [];
+  return [solverSource({ body: Anatomy.body[character], packed: Anatomy.tissue[character].packed })];
+}

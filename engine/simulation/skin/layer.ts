@@ -1,0 +1,87 @@
+import type { EntityId } from 'bitecs';
+import type { Poses } from '../../core/geometry/poses.ts';
+import { TICK_SECONDS } from '../../core/time.ts';
+import { mapLines } from '../anatomy/retarget.ts';
+import type { World } from '../world.ts';
+import type { Deformer } from './deformer.ts';
+import { Fat } from './fat.ts';
+import type { Flesh } from './flesh.ts';
+import type { SkinMesh } from './outfit.ts';
+import { effortOf } from './shell.ts';
+
+/** How a skin is art-directed. */
+export interface Look {
+  /** Up to 1, the share of the whole effect. Above it, what effort is multiplied by. */
+  readonly gain: number;
+  readonly jiggle: number;
+  /** Metres on the trunk. */
+  readonly fat: number;
+  /** For each mesh. */
+  readonly masks: readonly (Float32Array | undefined)[];
+}
+
+/** The share of a change of activation that shows within a tick: a muscle takes some 40 ms to change its shape. */
+export const EFFORT_RESPONSE = -Math.expm1(-TICK_SECONDS / 0.04);
+
+/** One character's skin over one kind of flesh. */
+export class SkinLayer {
+  /** For each of the shell's muscles, its lines. */
+  private readonly tendons: readonly (readonly EntityId[])[];
+  private readonly efforts: Float32Array;
+  private readonly fat: Fat;
+
+  constructor(
+    private readonly world: World,
+    character: EntityId,
+    readonly flesh: Flesh,
+    private readonly deformer: Deformer,
+    private readonly look: Look,
+  ) {
+    this.efforts = flesh.activations.map(effortOf);
+    const { Character, Skeleton } = world.components;
+    const figure = Skeleton.figure[character];
+    this.tendons = mapLines(deformer.shell, figure).map((lines) =>
+      lines.map((line) => Character.tendons[character][line]),
+    );
+    this.fat = new Fat(deformer.shell, figure, look.fat);
+  }
+
+  /** Forgets how it came to be where it is. */
+  reset(): void {
+    const { activations } = this.flesh;
+    for (let i = 0; i < activations.length; i++) this.efforts[i] = effortOf(activations[i]);
+    this.fat.reset();
+  }
+
+  /** Runs a tick. @param poses The figure's. */
+  step(poses: Poses): void {
+    const { efforts } = this;
+    const { activations } = this.flesh;
+    for (let i = 0; i < efforts.length; i++) efforts[i] += EFFORT_RESPONSE * (effortOf(activations[i]) - efforts[i]);
+    this.fat.step(poses, efforts);
+  }
+
+  /**
+   * The meshes between the last two ticks, good until any skin of this model is next drawn. Undefined if the flesh has
+   * nothing to show yet.
+   * @param poses Of the outfit's bones.
+   */
+  draw(poses: Poses, blend: number): readonly SkinMesh[] | undefined {
+    const { flesh, deformer, efforts, tendons } = this;
+    const { Tendon } = this.world.components;
+    const { gain, jiggle, fat, masks } = this.look;
+    const heights = flesh.heights();
+    if (!heights) return undefined;
+    for (let i = 0; i < efforts.length; i++) {
+      let bulge = 0;
+      for (const tendon of tendons[i]) bulge += Tendon.bulge[tendon] / tendons[i].length;
+      const shown = Math.max(gain, 1) * bulge * efforts[i];
+      deformer.efforts[4 * i] = shown;
+      deformer.efforts[4 * i + 1] = shown - efforts[i];
+    }
+    this.fat.write(blend, jiggle, deformer.outfit.figurePoses, deformer.pads);
+    deformer.pose(heights, poses, fat);
+    flesh.clear?.(deformer.positions, deformer.origin);
+    return deformer.finish(Math.min(gain, 1) * flesh.presence, masks);
+  }
+}

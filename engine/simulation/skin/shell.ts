@@ -1,0 +1,39 @@
+import type { Poses } from '../../core/geometry/poses.ts';
+import type { Rig } from '../anatomy/body.ts';
+import type { SkinnedSurface } from './skinning.ts';
+
+/** A closed skin around the built-in human, carried by the bones of its body's rig. */
+export interface Envelope extends SkinnedSurface {
+  readonly rig: Rig;
+  /** The pose that it was made in, for the rig's bones and for the figure's. */
+  readonly bindPoses: Poses;
+  readonly figurePoses: Poses;
+}
+
+/**
+ * The coarse skin that lies between the flesh and any mesh. Flesh gives each of its vertices a height along its normal,
+ * and nothing else, so it slides freely over the muscles.
+ */
+export interface Shell extends Envelope {
+  /** `SHELL_STRIDE` quads for each vertex that can move. Those come first, and head, hands and feet after them. */
+  readonly records: Uint32Array;
+  /** In the order that `records` count them. */
+  readonly muscles: readonly { readonly name: string; readonly lines: readonly string[] }[];
+  readonly pads: readonly FatPad[];
+}
+
+/** A lump of soft tissue that sways as one. */
+export interface FatPad {
+  /** The shell's vertex at its middle. */
+  readonly vertex: number;
+  /** The role of the figure's bone that carries it, and where it is from that bone's joint, in the T-pose. */
+  readonly bone: string;
+  readonly offset: readonly number[];
+}
+
+/** Two thirds of a muscle's change of shape come below 30 % effort (doi:10.1002/mus.10375). */
+const EFFORT_RATE = 3.5;
+
+/** How much of its full change of shape a muscle shows. */
+export const effortOf = (activation: number): number =>
+  Math.expm1(-EFFORT_RATE * activation) / Math.expm1(-EFFORT_RATE);

@@ -1,0 +1,113 @@
+import * as L from '../../skin-layout';
+import { DUAL_QUATERNION_SHARE } from '../../tuning';
+import {
+  add,
+  addProduct,
+  conjugate,
+  cross,
+  dot,
+  higher,
+  lower,
+  mix,
+  mul,
+  rotate,
+  scale,
+  splat,
+  sub,
+  sum,
+  wOf,
+  xOf,
+  yOf,
+  zOf,
+} from '../tissue/quads';
+import { floats, quad, record, setQuad, word } from './records';
+
+/** Metres. A probe further than this from a vertex may be on the far side of a fold. */
+export const REACH: f32 = 0.05;
+
+/** Takes lattice vertices back to the bind pose: each lies as far from its place there as it does from its skinned one. */
+export function unposeCarriers(count: u32, carriers: usize, bones: usize, world: usize, out: usize): void {
+  for (let c: u32 = 0; c < count; c++) {
+    const at = record(carriers, c, L.CARRIER_STRIDE);
+    const place = quad(at, L.CARRIER_PLACE);
+    const leading = quad(record(bones, word(at, 4 * L.CARRIER_BONES), L.BONE_STRIDE), L.BONE_ROTATION);
+    let linear = splat(0);
+    let real = splat(0);
+    let dual = splat(0);
+    for (let i: u32 = 0; i < 4; i++) {
+      const weight = xOf(floats(at, 4 * L.CARRIER_WEIGHTS + i));
+      if (weight === 0) break;
+      const bone = record(bones, word(at, 4 * L.CARRIER_BONES + i), L.BONE_STRIDE);
+      const rotation = quad(bone, L.BONE_ROTATION);
+      const signed = splat(sum(mul(rotation, leading)) < 0 ? -weight : weight);
+      linear = addProduct(linear, splat(weight), mapPoint(bone, place));
+      real = addProduct(real, signed, rotation);
+      dual = addProduct(dual, signed, quad(bone, L.BONE_DUAL));
+    }
+    const inverseLength: f32 = 1 / sqrt<f32>(sum(mul(real, real)));
+    const turn = scale(real, inverseLength);
+    const shift = add(sub(scale(dual, wOf(turn)), scale(turn, wOf(dual))), cross(turn, dual));
+    const point = f32x4.replace_lane(place, 3, 0);
+    const skinned = mix(linear, add(rotate(turn, point), scale(shift, inverseLength)), f32(DUAL_QUATERNION_SHARE));
+    const offset = sub(v128.load(world + 12 * word(at, 4 * L.CARRIER_PLACE + 3)), skinned);
+    setQuad(out, c, add(point, rotate(conjugate(turn), f32x4.replace_lane(offset, 3, 0))));
+  }
+}
+
+// @inline
+function mapPoint(bone: usize, p: v128): v128 {
+  const turned = add(scale(quad(bone, L.BONE_MAP), xOf(p)), scale(quad(bone, L.BONE_MAP + 1), yOf(p)));
+  return add(addProduct(turned, quad(bone, L.BONE_MAP + 2), splat(zOf(p))), quad(bone, L.BONE_MAP + 3));
+}
+
+/**
+ * Raises each vertex's height, in x, to where a surface that bends no tighter than `radius` must lie to clear the probes
+ * under it. A probe finds its vertex anew each time, which is how the surface slides.
+ */
+export function drape(
+  count: u32,
+  probes: usize,
+  carriers: usize,
+  starts: usize,
+  list: usize,
+  positions: usize,
+  normals: usize,
+  heights: usize,
+  radius: f32,
+): void {
+  const droop: f32 = 0.5 / radius;
+  for (let p: u32 = 0; p < count; p++) {
+    const at = record(probes, p, L.PROBE_STRIDE);
+    const point = placeProbe(at, carriers);
+    let nearest = word(at, 4 * L.PROBE_HOME);
+    let least = hold(point, droop, nearest, positions, normals, heights);
+    for (let from: u32 = u32.MAX_VALUE; from !== nearest; ) {
+      from = nearest;
+      for (let i = word(starts, from), end = word(starts, from + 1); i < end; i++) {
+        const trial = hold(point, droop, word(list, i), positions, normals, heights);
+        nearest = select(word(list, i), nearest, trial < least);
+        least = lower(trial, least);
+      }
+    }
+  }
+}
+
+// @inline
+export function placeProbe(at: usize, carriers: usize): v128 {
+  let point = splat(0);
+  for (let i: u32 = 0; i < 4; i++) {
+    point = addProduct(point, floats(at, 4 * L.PROBE_SHARES + i), quad(carriers, word(at, L.PROBE_CORNERS + i)));
+  }
+  return point;
+}
+
+/** @returns The square of the point's distance from the vertex. */
+// @inline
+function hold(point: v128, droop: f32, v: u32, positions: usize, normals: usize, heights: usize): f32 {
+  const offset = sub(point, quad(positions, v));
+  const height = dot(offset, quad(normals, v));
+  const squared = dot(offset, offset);
+  const needed = height - droop * (squared - height * height);
+  if (squared < REACH * REACH) store<f32>(heights + 16 * v, higher(load<f32>(heights + 16 * v), needed));
+  return squared;
+}

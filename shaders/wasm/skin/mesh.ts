@@ -1,0 +1,179 @@
+import * as L from '../../skin-layout';
+import {
+  add,
+  addProduct,
+  cross,
+  dot,
+  higher,
+  lower,
+  mix,
+  mul,
+  rotate,
+  scale,
+  splat,
+  sub,
+  sum,
+  withW,
+  wOf,
+  xOf,
+  yOf,
+  zOf,
+} from '../tissue/quads';
+import { floats, quad, record, setQuad, setTriple, unit, word } from './records';
+import { fanNormal } from './rings';
+
+/** Bones turned half way round from each other blend to a flat map, which is inverted as if it kept this volume. */
+const LEAST_DETERMINANT: f32 = 0.06;
+/** Metres either side of a fold's plane over which skin eases on to it. */
+const FOLD_EASE: f32 = 0.008;
+/** The share of what a fold presses flat that goes out to its sides. */
+const FOLD_SPREAD: f32 = 0.4;
+
+/**
+ * Moves each vertex with the shell, skins it about its own centre of rotation, which keeps a joint's volume (Le and
+ * Hodgins 2016), and presses it flat where a limb meets the next.
+ */
+export function poseVertices(
+  count: u32,
+  vertices: usize,
+  outputs: usize,
+  looks: usize,
+  sways: usize,
+  bones: usize,
+  folds: usize,
+  positions: usize,
+  posed: usize,
+): void {
+  for (let v: u32 = 0; v < count; v++) {
+    const at = record(vertices, v, L.VERTEX_STRIDE);
+    const taps = record(at, L.VERTEX_TAPS, 1);
+    let look = splat(0);
+    let sway = splat(0);
+    for (let i: u32 = 0; i < u32(L.TAPS); i++) {
+      const source = load<u16>(taps + 8 + 4 * i);
+      const share = splat(f32(load<u16>(taps + 10 + 4 * i)) * f32(1.0 / 65535));
+      look = addProduct(look, share, quad(looks, source));
+      sway = addProduct(sway, share, quad(sways, source));
+    }
+    const place = quad(at, L.VERTEX_PLACE);
+    const rise = quad(at, L.VERTEX_RISE);
+    const centre = quad(at, L.VERTEX_CENTRE);
+    const cloth = wOf(rise);
+    const height = lower(xOf(look) + cloth * (higher(xOf(look), yOf(look)) - xOf(look)), wOf(centre));
+    const move = addProduct(scale(rise, height), sway, splat(wOf(place)));
+
+    const first = record(bones, load<u8>(taps), L.BONE_STRIDE);
+    let x = quad(first, L.BONE_MAP);
+    let y = quad(first, L.BONE_MAP + 1);
+    let z = quad(first, L.BONE_MAP + 2);
+    let shift = quad(first, L.BONE_MAP + 3);
+    let turn = quad(first, L.BONE_ROTATION);
+    const weight = floats(at, 4 * L.VERTEX_WEIGHTS);
+    if (xOf(weight) < 1) {
+      const leading = turn;
+      x = mul(x, weight);
+      y = mul(y, weight);
+      z = mul(z, weight);
+      shift = mul(shift, weight);
+      turn = mul(turn, weight);
+      for (let i: u32 = 1; i < 4; i++) {
+        const share = floats(at, 4 * L.VERTEX_WEIGHTS + i);
+        if (xOf(share) === 0) break;
+        const bone = record(bones, load<u8>(taps + i), L.BONE_STRIDE);
+        const rotation = quad(bone, L.BONE_ROTATION);
+        x = addProduct(x, share, quad(bone, L.BONE_MAP));
+        y = addProduct(y, share, quad(bone, L.BONE_MAP + 1));
+        z = addProduct(z, share, quad(bone, L.BONE_MAP + 2));
+        shift = addProduct(shift, share, quad(bone, L.BONE_MAP + 3));
+        turn = addProduct(turn, splat(copysign(xOf(share), sum(mul(rotation, leading)))), rotation);
+      }
+      turn = scale(turn, 1 / sqrt<f32>(sum(mul(turn, turn))));
+    }
+    let position = add(add(shift, combine(x, y, z, centre)), rotate(turn, add(sub(place, centre), move)));
+    for (let i: u32 = 4; i < 8 && load<i8>(taps + i + 1) !== 0; i += 2) {
+      position = press(position, record(folds, load<u8>(taps + i), L.FOLD_STRIDE), f32(load<i8>(taps + i + 1)) / 127);
+    }
+    setQuad(positions, v, withW(position, 0));
+
+    const out = record(posed, v, L.POSED_STRIDE);
+    const row = cross(y, z);
+    const inverse: f32 = 1 / higher(dot(x, row), LEAST_DETERMINANT);
+    setQuad(out, L.POSED_UNSKINNING, scale(row, inverse));
+    setQuad(out, L.POSED_UNSKINNING + 1, scale(cross(z, x), inverse));
+    setQuad(out, L.POSED_UNSKINNING + 2, scale(cross(x, y), inverse));
+    setQuad(out, L.POSED_PLAIN, add(shift, combine(x, y, z, place)));
+    setQuad(out, L.POSED_DETAIL, rotate(turn, quad(record(outputs, v, L.OUTPUT_STRIDE), L.OUTPUT_DETAIL)));
+    setQuad(out, L.POSED_LOOK, scale(look, 1 - cloth));
+  }
+}
+
+/** @param side Its sign is the side of the plane on which the point belongs. */
+// @inline
+function press(point: v128, fold: usize, side: f32): v128 {
+  const plane = quad(fold, L.FOLD_PLANE);
+  const strength = quad(fold, L.FOLD_STRENGTH);
+  const depth = FOLD_EASE - copysign<f32>(1, side) * (dot(point, plane) - wOf(plane));
+  if (depth <= 0 || xOf(strength) === 0) return point;
+  const push = xOf(strength) * side * (depth < 2 * FOLD_EASE ? (depth * depth) / (4 * FOLD_EASE) : depth - FOLD_EASE);
+  const across = quad(fold, L.FOLD_ACROSS);
+  const aside = higher(-1, lower(1, (dot(point, across) - wOf(across)) * yOf(strength)));
+  return add(point, add(scale(plane, push), scale(across, FOLD_SPREAD * aside * abs(push))));
+}
+
+/**
+ * Writes a mesh's vertices as they must be before the host's linear skinning, for that to put them where they now are.
+ * @param toMesh By columns, from the standing bind pose to the mesh's own space.
+ * @param masks A float for each of the model's vertices, which with `share` scales the whole effect.
+ */
+export function finishVertices(
+  first: u32,
+  end: u32,
+  outputs: usize,
+  starts: usize,
+  fans: usize,
+  positions: usize,
+  posed: usize,
+  toMesh: usize,
+  masks: usize,
+  share: f32,
+  outPositions: usize,
+  outNormals: usize,
+  outEfforts: usize,
+  outGrooves: usize,
+): void {
+  const x = quad(toMesh, 0);
+  const y = quad(toMesh, 1);
+  const z = quad(toMesh, 2);
+  for (let v = first; v < end; v++) {
+    const at = record(posed, v, L.POSED_STRIDE);
+    const output = record(outputs, v, L.OUTPUT_STRIDE);
+    const index = word(output, 4 * L.OUTPUT_POSITION + 3);
+    const strength = share * load<f32>(masks + 4 * index);
+    const move = combine(x, y, z, unskin(at, sub(quad(positions, v), quad(at, L.POSED_PLAIN))));
+    setTriple(outPositions, index, addProduct(withW(quad(output, L.OUTPUT_POSITION), 0), move, splat(strength)));
+
+    const detail = quad(at, L.POSED_DETAIL);
+    const normal = addProduct(detail, unit(fanNormal(v, starts, fans, positions)), splat(wOf(detail)));
+    const unskinned = unit(combine(x, y, z, unskin(at, normal)));
+    setTriple(outNormals, index, mix(quad(output, L.OUTPUT_NORMAL), unskinned, strength));
+    const look = scale(quad(at, L.POSED_LOOK), strength);
+    store<f32>(outEfforts + 4 * index, zOf(look));
+    store<f32>(outGrooves + 4 * index, wOf(look));
+  }
+}
+
+// @inline
+function combine(x: v128, y: v128, z: v128, by: v128): v128 {
+  const xy = add(mul(x, v128.shuffle<f32>(by, by, 0, 0, 0, 0)), mul(y, v128.shuffle<f32>(by, by, 1, 1, 1, 1)));
+  return addProduct(xy, z, v128.shuffle<f32>(by, by, 2, 2, 2, 2));
+}
+
+// @inline
+function unskin(posed: usize, vector: v128): v128 {
+  return f32x4(
+    dot(quad(posed, L.POSED_UNSKINNING), vector),
+    dot(quad(posed, L.POSED_UNSKINNING + 1), vector),
+    dot(quad(posed, L.POSED_UNSKINNING + 2), vector),
+    0,
+  );
+}
