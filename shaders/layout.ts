@@ -18,55 +18,60 @@ export const REST_FIBRES = 2;
 export const BELLY_PULLS = 3;
 export const CAGE_CORNERS = 2;
 export const CAGE_WEIGHTS = 4;
+/** Where full effort moves the belly spring's goal, at rest; in w, what full activation adds to its pull across. */
+export const BELLY_RISES = 5;
+/** Where it would move were the belly twice as thick; in w, the vertex's place along the path, in segments. */
+export const BELLY_SWELLS = 6;
 // The vertex arrays in the state.
 /** The skinned target at the end of the tick. */
-export const TARGETS = 5;
+export const TARGETS = 7;
 /** Position less target. */
-export const OFFSETS = 6;
+export const OFFSETS = 8;
 /** The two above, at the start of the tick. */
-export const LAST_TARGETS = 7;
-export const LAST_OFFSETS = 8;
+export const LAST_TARGETS = 9;
+export const LAST_OFFSETS = 10;
 /** Velocity relative to the target, times h. */
-export const STEPS = 9;
-/** What gravity and the target's acceleration add to a substep's move. */
-export const LOADS = 10;
+export const STEPS = 11;
+/** What gravity, the target's acceleration and the belly's shape add to a substep's move. */
+export const LOADS = 12;
 /** The skin's rotation, as a quaternion. */
-export const TURNS = 11;
-export const FIBRES = 12;
+export const TURNS = 13;
+/** The fibre, and in w this tick's belly pull across it. */
+export const FIBRES = 14;
 /** How far the sweep has moved each vertex. Kept apart from positions, whose rounding would swamp it. */
-export const MOVES = 13;
+export const MOVES = 15;
 /** Predicted position and inverse mass: two arrays, for even and odd substeps, as neighbours read them. */
-export const PREDICTIONS = 14;
+export const PREDICTIONS = 16;
 // Other addresses in the model.
-export const MUSCLES = 16;
-export const FIELDS = 17;
-export const HILL_TABLE = 18;
-export const ANCHORS = 19;
+export const MUSCLES = 18;
+export const FIELDS = 19;
+export const HILL_TABLE = 20;
+export const ANCHORS = 21;
 /** In the state. */
-export const ANCHOR_STATES = 20;
+export const ANCHOR_STATES = 22;
 /** In the state, and for the CPU alone: each muscle's anchors that act this tick, a word each, then its end anchor. */
-export const ACTIVE_ANCHORS = 21;
+export const ACTIVE_ANCHORS = 23;
 /** In the inputs: POSE_QUADS a bone. */
-export const INPUT_POSES = 22;
+export const INPUT_POSES = 24;
 // Numbers; from HILL_ROWS_PER_UNIT on they are floats.
 /** The sizes of one character's part of `inputs` and `state`. */
-export const INPUT_QUADS = 23;
-export const STATE_QUADS = 24;
+export const INPUT_QUADS = 25;
+export const STATE_QUADS = 26;
 /** Ticks between a contact's searches. */
-export const CONTACT_PERIOD = 25;
-export const SUBSTEPS = 26;
-export const HILL_LAST_ROW = 27;
-export const HILL_ROWS_PER_UNIT = 28;
-export const TICKS_PER_SECOND_SQUARED = 29;
+export const CONTACT_PERIOD = 27;
+export const SUBSTEPS = 28;
+export const HILL_LAST_ROW = 29;
+export const HILL_ROWS_PER_UNIT = 30;
+export const TICKS_PER_SECOND_SQUARED = 31;
 /** The share of velocity that outlasts a substep, in motion that the cage can follow. */
-export const CAGE_RETENTION = 30;
+export const CAGE_RETENTION = 32;
 /** Metres a substep. */
-export const MAX_STEP = 31;
-export const FIBRE_COHESION = 32;
-export const VOLUME_FEEDBACK = 33;
+export const MAX_STEP = 33;
+export const FIBRE_COHESION = 34;
+export const VOLUME_FEEDBACK = 35;
 /** Metres for a unit of a distance field. */
-export const DISTANCE_UNIT = 34;
-export const HEADER_QUADS = 9;
+export const DISTANCE_UNIT = 36;
+export const HEADER_QUADS = 10;
 
 // A muscle, in words.
 export const MUSCLE_FIRST_VERTEX = 0;
@@ -103,15 +108,26 @@ export const MUSCLE_SURFACE = 19;
 export const MUSCLE_SURFACE_COUNT = 20;
 /** In the state: DRAWN_STRIDE quads a point. */
 export const MUSCLE_DRAWN = 21;
+/** PATH_QUADS; 0 if its belly is given no shape. */
+export const MUSCLE_PATH = 22;
 /** Floats from here on. Normalised fibre length at rest. */
-export const MUSCLE_REST_LENGTH = 22;
+export const MUSCLE_REST_LENGTH = 23;
 /** The fine level's mass over the real mass. */
-export const MUSCLE_MASS_SCALE = 23;
+export const MUSCLE_MASS_SCALE = 24;
 /** h² over the mass scale: from an acceleration to a move. */
-export const MUSCLE_LOAD_SCALE = 24;
+export const MUSCLE_LOAD_SCALE = 25;
 /** As CAGE_RETENTION, for the motion that the cage cannot follow. */
-export const MUSCLE_DETAIL_RETENTION = 25;
+export const MUSCLE_DETAIL_RETENTION = 26;
 export const MUSCLE_STRIDE = 7;
+
+// A muscle's path is its centre line: a chain of skinned points, and then a quad for each segment between them.
+export const PATH_SEGMENTS = 8;
+/** Rest position, and in w four bones, a byte each. */
+export const PATH_POINTS = 0;
+export const PATH_WEIGHTS = 9;
+/** Its rest length; the share of it that is tendon; its share of the belly; 1 / the whole belly's rest length. */
+export const PATH_SEGMENT = 18;
+export const PATH_QUADS = 26;
 
 // A muscle's summary, in words.
 export const MEAN_LENGTH = 0;
@@ -119,6 +135,8 @@ export const MEAN_LENGTH = 0;
 export const SWELL = 1;
 /** 1 + the activation that the cage inverse was made for, if without contacts; else 0. */
 export const INVERTED_FOR = 2;
+/** The activation that the fibres work at: the input's, with tone, and smoothed. */
+export const ACTIVE_STATE = 3;
 
 // A sparse matrix starts with SPARSE_ROW words a row: the word addresses of its first entry and past its last.
 // An entry is a column and a float.

@@ -5,6 +5,25 @@ export const DUAL_QUATERNION_SHARE = 0.4;
 /** m/s². Above any footfall, so that only a glitch in the pose is cut off. */
 export const MAX_ACCELERATION = 150.0;
 
+/**
+ * A belly rises as a (1 + k) / (a + k), with this k: tendons and sheaths give most while they are slack, so two thirds
+ * of the change comes by 30 % effort, as ultrasound shows (Hodges et al. 2003).
+ */
+export const RISE_SATURATION = 0.18;
+/** A belly rises more when it is short, as 1 / stretch², but by no more than this. */
+export const MAX_RISE = 1.6;
+/** The activation with which a relaxed muscle takes up slack, for each share of its belly's length that has gone slack. */
+export const TONE = 0.8;
+/** The share of the way that the active state follows activation in a tick: a time constant of 24 ms. */
+export const ACTIVE_STATE_RATE = 0.5;
+/** Nearer than this it has arrived, so that it never decays into denormal numbers, which are slow. */
+export const ACTIVE_STATE_TOLERANCE = 0.0001;
+/** A path that skinning has shortened by this share at a corner is surely on the inside of the joint. */
+export const CORNER_SHORTENING = 0.1;
+/** The belly's length over its rest length is taken to stay between these. */
+export const SHORTEST_BELLY = 0.55;
+export const LONGEST_BELLY = 1.5;
+
 /** Metres. A probe this near a bone gets a contact plane for the tick. */
 export const CONTACT_MARGIN = 0.003;
 /**

@@ -74,6 +74,10 @@ fn activationOf(muscle: u32) -> f32 {
   return inputs[inputsAt + INPUT_ACTIVATIONS + (muscle >> 2)][muscle & 3];
 }
 
+fn activeStateOf(record: u32) -> f32 {
+  return state[inState(record, MUSCLE_SUMMARY)][ACTIVE_STATE];
+}
+
 fn hasJumped() -> bool {
   return inputs[inputsAt][INPUT_AGE] == 0;
 }

@@ -12,7 +12,7 @@ fn cycle(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) t
     return;
   }
   let record = muscleRecord(group.x);
-  sweep(record, activationOf(group.x), thread);
+  sweep(record, activeStateOf(record), thread);
   for (var row = thread; row < word(record, MUSCLE_CAGE_SIZE); row += THREADS) {
     restrictMoves(record, row);
   }

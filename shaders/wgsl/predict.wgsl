@@ -8,8 +8,12 @@ fn predict(v: u32, step: u32) {
   let offset = state[own(OFFSETS, v)] + state[own(STEPS, v)];
   let carried = mix(state[own(LAST_TARGETS, v)], state[own(TARGETS, v)], progressOf(step));
   state[predictionsOf(step) + v] = vec4f((carried + offset).xyz, modelQuad(element(RESTS, v)).w);
-  let pull = modelQuad(element(BELLY_PULLS, v)).xy;
+  state[own(MOVES, v)] = state[own(LOADS, v)] - bellyPull(v, offset.xyz);
+}
+
+/** What a vertex's belly spring takes back of an offset. */
+fn bellyPull(v: u32, offset: vec3f) -> vec4f {
   let fibre = state[own(FIBRES, v)];
-  let belly = pull.x * offset + dot(offset, fibre) * (pull.y - pull.x) * fibre;
-  state[own(MOVES, v)] = state[own(LOADS, v)] - belly;
+  let along = modelQuad(element(BELLY_PULLS, v)).y;
+  return vec4f(fibre.w * offset + dot(offset, fibre.xyz) * (along - fibre.w) * fibre.xyz, 0);
 }

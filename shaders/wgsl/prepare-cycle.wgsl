@@ -10,7 +10,7 @@ fn prepareCycle(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
   }
   let record = muscleRecord(group.x);
   summarise(record, thread);
-  assembleCage(record, activationOf(group.x), thread);
+  assembleCage(record, activeStateOf(record), thread);
   invert(inState(record, MUSCLE_CAGE_INVERSE), word(record, MUSCLE_CAGE_SIZE), thread);
 }
 

@@ -11,6 +11,10 @@ fn capLength(a: vec3f, limit: f32) -> vec3f {
   return a * (limit / max(length(a), limit));
 }
 
+fn bytesOf(packed: u32) -> vec4u {
+  return (vec4u(packed) >> vec4u(0, 8, 16, 24)) & vec4u(0xff);
+}
+
 const IDENTITY = mat3x3f(1, 0, 0, 0, 1, 0, 0, 0, 1);
 
 /** a : b. */

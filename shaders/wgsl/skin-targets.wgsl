@@ -6,6 +6,11 @@ fn skinTargets(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
   }
   let record = muscleRecord(group.x);
   let jumped = hasJumped();
+  let belly = measureBelly(record, activationOf(group.x));
+  storageBarrier();
+  if (thread == 0) {
+    state[inState(record, MUSCLE_SUMMARY)][ACTIVE_STATE] = belly.activeState;
+  }
   for (var v = word(record, MUSCLE_FIRST_VERTEX) + thread; v < word(record, MUSCLE_END_VERTEX); v += THREADS) {
     let next = vec4f(skinVertex(v), 0);
     let last = select(state[own(TARGETS, v)], next, jumped);
@@ -19,6 +24,7 @@ fn skinTargets(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
       carryOver(v);
     }
     state[own(LAST_OFFSETS, v)] = state[own(OFFSETS, v)];
+    shapeBelly(v, belly);
     predict(v, 0);
   }
   for (var i = thread; jumped && i < word(record, MUSCLE_CAGE_SIZE); i += THREADS) {
@@ -27,7 +33,7 @@ fn skinTargets(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
 }
 
 fn bonesOf(v: u32) -> vec4u {
-  return (model[element(REST_FIBRES, v)].wwww >> vec4u(0, 8, 16, 24)) & vec4u(0xff);
+  return bytesOf(model[element(REST_FIBRES, v)].w);
 }
 
 /** Returns the vertex's target, and stores how the skin turns there. */
@@ -51,7 +57,6 @@ fn skinVertex(v: u32) -> vec3f {
   let turn = normalize(real);
   let shift = (turn.w * dual.xyz - dual.w * turn.xyz + cross(turn.xyz, dual.xyz)) / length(real);
   state[own(TURNS, v)] = turn;
-  state[own(FIBRES, v)] = vec4f(rotate(turn, modelQuad(element(REST_FIBRES, v)).xyz), 0);
   return mix(linear, rotate(turn, rest) + shift, DUAL_QUATERNION_SHARE);
 }
 

@@ -77,7 +77,7 @@ export async function clipTake(
   }));
 }
 
-function retargeter({ figure, body }: Pick<Subject, 'figure' | 'body'>): (figurePoses: Poses) => Poses {
+export function retargeter({ figure, body }: Pick<Subject, 'figure' | 'body'>): (figurePoses: Poses) => Poses {
   const retarget = createRetargeter(body, figure);
   return (figurePoses) => {
     const poses = restPoses(body.rig.bones.length);

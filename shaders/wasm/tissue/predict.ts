@@ -13,12 +13,18 @@ import {
   TARGETS,
 } from '../../layout';
 import { float, header, inModel, inState, predictionsOf, quad, setQuad, slot, word } from './buffers';
-import { add, dot, mix, scale, sub, withW, xOf, yOf } from './quads';
+import { add, dot, mix, scale, sub, withW, wOf, yOf } from './quads';
 
 /** How far through the tick a substep ends. */
 // @inline
 export function progressOf(substep: u32): f32 {
   return <f32>(substep + 1) / <f32>word(header(), SUBSTEPS);
+}
+
+/** What a belly spring takes back of an offset. `fibre` has the pull across it in w. */
+// @inline
+export function bellyPull(offset: v128, fibre: v128, along: f32): v128 {
+  return add(scale(offset, wOf(fibre)), scale(withW(fibre, 0), dot(offset, fibre) * (along - wOf(fibre))));
 }
 
 /** Carries each vertex along with its target and its own velocity, and starts its move with loads and belly springs. */
@@ -38,9 +44,7 @@ export function predict(record: usize, substep: u32): void {
     const offset = add(quad(offsets, v), quad(steps, v));
     const target = mix(quad(lastTargets, v), quad(targets, v), progress);
     setQuad(predictions, v, withW(add(target, offset), float(slot(rests, v), 3)));
-    const pull = quad(pulls, v);
-    const fibre = quad(fibres, v);
-    const belly = add(scale(offset, xOf(pull)), scale(fibre, dot(offset, fibre) * (yOf(pull) - xOf(pull))));
+    const belly = bellyPull(offset, quad(fibres, v), yOf(quad(pulls, v)));
     setQuad(moves, v, sub(quad(loads, v), belly));
   }
 }

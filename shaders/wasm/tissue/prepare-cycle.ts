@@ -1,4 +1,5 @@
 import {
+  ACTIVE_STATE,
   ANCHOR_NORMAL,
   INVERTED_FOR,
   MEAN_LENGTH,
@@ -21,7 +22,6 @@ import {
 } from '../../layout';
 import { MAX_SWELL } from '../../tuning';
 import {
-  activationOf,
   anchorState,
   float,
   header,
@@ -43,7 +43,7 @@ import { blockOf, deformation } from './tets';
 export function prepareCycle(muscle: u32): void {
   const record = muscleRecord(muscle);
   const summary = inState(record, MUSCLE_SUMMARY);
-  const activation = activationOf(muscle);
+  const activation = float(summary, ACTIVE_STATE);
   summarise(record, summary);
 
   const size = word(record, MUSCLE_CAGE_SIZE);

@@ -1,6 +1,5 @@
 import {
   CAGE_STEP,
-  FIBRES,
   LAST_OFFSETS,
   LAST_TARGETS,
   LOADS,
@@ -22,7 +21,9 @@ import {
   TURNS,
 } from '../../layout';
 import { DUAL_QUATERNION_SHARE, MAX_ACCELERATION } from '../../tuning';
+import { shapeBelly } from './belly';
 import {
+  activationOf,
   float,
   hasJumped,
   header,
@@ -63,6 +64,7 @@ export function skinTargets(muscle: u32): void {
     const size = word(record, MUSCLE_CAGE_SIZE);
     for (let i: u32 = 0; i < size; i++) setQuad(inState(record, MUSCLE_CAGE_STATE), CAGE_STEP * size + i, splat(0));
   }
+  shapeBelly(record, activationOf(muscle));
   predict(record, 0);
 }
 
@@ -96,7 +98,6 @@ function skinVertex(v: u32): v128 {
   const turn = scale(real, normaliser);
   const shift = scale(add(sub(scale(dual, wOf(turn)), scale(turn, wOf(dual))), cross(turn, dual)), normaliser);
   setQuad(inState(header(), TURNS), v, turn);
-  setQuad(inState(header(), FIBRES), v, rotate(turn, withW(quad(inModel(header(), REST_FIBRES), v), 0)));
   return withW(mix(linear, add(rotate(turn, rest), shift), <f32>DUAL_QUATERNION_SHARE), 0);
 }
 

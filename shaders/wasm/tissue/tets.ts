@@ -1,4 +1,5 @@
 import {
+  ACTIVE_STATE,
   BLOCK_STRIDE,
   FIBRE_COHESION,
   HILL_LAST_ROW,
@@ -16,7 +17,7 @@ import {
   TET_VERTICES,
 } from '../../layout';
 import { COFACTOR_RANGE, MAX_STRAIN_STEP } from '../../tuning';
-import { activationOf, float, header, inModel, inState, muscleRecord, quad, setQuad, slot, word } from './buffers';
+import { float, header, inModel, inState, muscleRecord, quad, setQuad, slot, word } from './buffers';
 import {
   addMatrix,
   addVector,
@@ -49,7 +50,7 @@ const RESIDUAL_AT: usize = 3 * MATRIX_BYTES;
 const CORNERS_AT: usize = 4 * MATRIX_BYTES;
 /** S = Σ wᵢ bᵢ bᵢᵀ: xx, yy, zz, xy, xz, yz. */
 const MOBILITY_AT: usize = CORNERS_AT + 256;
-/** Words: the block's address, its muscle's record, its summary's address and its activation. */
+/** Words: the block's address, its muscle's record and its summary's address. */
 const ENLISTED_AT: usize = MOBILITY_AT + 96;
 const WORK_AT: usize = ENLISTED_AT + 16;
 const SCRATCH_A_BLOCK: usize = WORK_AT + 3 * MATRIX_BYTES + 16;
@@ -66,7 +67,6 @@ export function enlist(index: u32, block: usize, muscle: u32): void {
   store<usize>(at, block);
   store<usize>(at, record, 4);
   store<usize>(at, inState(record, MUSCLE_SUMMARY), 8);
-  store<f32>(at, activationOf(muscle), 12);
 }
 
 /** Each stage is a long chain of dependent steps. Taking it for every block in turn lets the processor overlap them. */
@@ -80,7 +80,7 @@ export function solveTets(count: u32, predictions: usize, moves: usize): void {
   for (let own = first; own < end; own += SCRATCH_A_BLOCK) shapeResidual(own);
   for (let own = first; own < end; own += SCRATCH_A_BLOCK) solveShape(own, enlisted(own, 0));
   for (let own = first; own < end; own += SCRATCH_A_BLOCK) {
-    const activation = splat(float(own + ENLISTED_AT, 3));
+    const activation = splat(float(enlisted(own, 2), ACTIVE_STATE));
     const restLength = splat(float(enlisted(own, 1), MUSCLE_REST_LENGTH));
     solveFibre(own, enlisted(own, 0), activation, restLength, splat(float(enlisted(own, 2), MEAN_LENGTH)));
   }

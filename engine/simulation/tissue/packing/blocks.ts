@@ -1,6 +1,7 @@
 import { vec3d } from 'wgpu-matrix';
 import * as L from '../../../../shaders/layout.ts';
 import type { VolumeMuscle } from '../model.ts';
+import type { BellyShape } from './belly.ts';
 import { LANES, PADDING } from './colouring.ts';
 import { along, type Material } from './material.ts';
 import type { WordBuffer } from './words.ts';
@@ -9,6 +10,7 @@ import type { WordBuffer } from './words.ts';
 export interface MuscleInPacking {
   readonly muscle: VolumeMuscle;
   readonly material: Material;
+  readonly shape?: BellyShape;
   /** Its first vertex in the pooled arrays. */
   readonly firstVertex: number;
 }

@@ -61,6 +61,7 @@ export function cageOperators(
     const spring = resolved(hSquared * Math.max(belly.across[vertex], belly.along[vertex]), inverseMasses[vertex]);
     addOuterProduct(mass, size, corners, weights, masses[vertex]);
     addOuterProduct(relaxed, size, corners, weights, masses[vertex] + spring);
+    addOuterProduct(active, size, corners, weights, hSquared * (part.shape?.tautness[vertex] ?? 0));
     addColumn(restriction, corners, weights, part.firstVertex + vertex, masses[vertex]);
   }
   for (let spare = count; spare < size; spare++) mass[spare * size + spare] = relaxed[spare * size + spare] = 1;

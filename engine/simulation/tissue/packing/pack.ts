@@ -5,10 +5,12 @@ import { HILL_ROWS, HILL_ROWS_PER_UNIT, hillTable } from '../../hill/curves.ts';
 import type { TissueModel } from '../model.ts';
 import type { TissueSettings } from '../settings.ts';
 import { type Anchor, collectAnchors, writeAnchor } from './anchors.ts';
+import { bellyShapes } from './belly.ts';
 import { type MuscleInPacking, packBlocks } from './blocks.ts';
 import { cageOperators } from './cage.ts';
 import { colourTets, LANES } from './colouring.ts';
 import { materialOf } from './material.ts';
+import { packPath } from './path.ts';
 import { packSurface } from './surface.ts';
 import { packVertices } from './vertices.ts';
 import { WordBuffer } from './words.ts';
@@ -77,10 +79,11 @@ interface Packing {
 export function packTissue(source: TissueModel, settings: TissueSettings): PackedTissue {
   const h = 1 / (TICKS_PER_SECOND * settings.substeps);
   let vertexCount = 0;
-  const parts = source.muscles.map((muscle): MuscleInPacking => {
+  const shapes = settings.fibres ? bellyShapes(source) : [];
+  const parts = source.muscles.map((muscle, i): MuscleInPacking => {
     const firstVertex = vertexCount;
     vertexCount += muscle.lattice.positions.length / 3;
-    return { muscle, material: materialOf(muscle, settings, h), firstVertex };
+    return { muscle, material: materialOf(muscle, settings, h), shape: shapes[i], firstVertex };
   });
   const anchors = collectAnchors(parts, source.links, settings);
   const anchorCount = anchors.reduce((count, own) => count + own.length, 0);
@@ -102,7 +105,7 @@ export function packTissue(source: TissueModel, settings: TissueSettings): Packe
       return stateQuads - quads;
     },
   };
-  for (let name = L.RESTS; name <= L.CAGE_WEIGHTS; name++) inHeader(name, out.allocate(vertexCount));
+  for (let name = L.RESTS; name <= L.BELLY_SWELLS; name++) inHeader(name, out.allocate(vertexCount));
   for (const name of STATE_ARRAYS) inHeader(name, packing.allocateState(vertexCount));
   inHeader(L.ANCHOR_STATES, packing.allocateState(anchorCount * L.ANCHOR_STATE_STRIDE));
   inHeader(L.ACTIVE_ANCHORS, packing.allocateState(Math.ceil((anchorCount + parts.length) / 4)));
@@ -188,6 +191,7 @@ function packMuscle(
   set(L.MUSCLE_END_ANCHOR, firstAnchor + anchors.length);
   set(L.MUSCLE_OBSTACLES, out.addWords(muscle.obstacles));
   set(L.MUSCLE_OBSTACLE_COUNT, muscle.obstacles.length);
+  if (part.shape) set(L.MUSCLE_PATH, packPath(out, part.shape.path));
   set(L.MUSCLE_SUMMARY, allocateState(1));
   out.setFloat(record, L.MUSCLE_REST_LENGTH, muscle.restFibreLength);
   out.setFloat(record, L.MUSCLE_MASS_SCALE, material.massScale);

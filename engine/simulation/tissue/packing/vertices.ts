@@ -7,7 +7,7 @@ import type { WordBuffer } from './words.ts';
 /** Writes a muscle's part of the vertex arrays that the header points to. */
 export function packVertices(
   out: WordBuffer,
-  { muscle, material, firstVertex }: MuscleInPacking,
+  { muscle, material, shape, firstVertex }: MuscleInPacking,
   cage?: Prolongation,
 ): void {
   const { lattice, skin, belly } = muscle;
@@ -25,6 +25,12 @@ export function packVertices(
     out.setFloats(array(L.REST_FIBRES) + vertex, vec3d.normalize(fibres.subarray(3 * vertex, 3 * vertex + 3)));
     out.setFloats(array(L.BELLY_PULLS) + vertex, [pull(belly.across[vertex]), pull(belly.along[vertex])]);
     out.setPacked(array(L.REST_FIBRES) + vertex, 3, skin.bones.subarray(4 * vertex, 4 * vertex + 4));
+    if (shape) {
+      const tautness = pull(belly.across[vertex] + shape.tautness[vertex]) - pull(belly.across[vertex]);
+      const [rise, swell] = [shape.rises, shape.swells].map((field) => field.subarray(3 * vertex, 3 * vertex + 3));
+      out.setFloats(array(L.BELLY_RISES) + vertex, [...rise, tautness]);
+      out.setFloats(array(L.BELLY_SWELLS) + vertex, [...swell, shape.path.stations[vertex]]);
+    }
     if (cage)
       out.setPacked(array(L.BELLY_PULLS) + vertex, L.CAGE_CORNERS, cage.corners.subarray(4 * vertex, 4 * vertex + 4));
   }
