@@ -31,7 +31,7 @@ export class Assets {
 
   scene(name: string, overrides: SceneOverrides): Promise<Scene> {
     return once(this.scenes, JSON.stringify([name, { ...overrides, clip: this.clipKey(overrides.clip) }]), () =>
-      loadScene(this.platform, name, overrides),
+      loadScene(this.platform, name, overrides, this.onWarning),
     );
   }
 

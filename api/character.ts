@@ -135,7 +135,12 @@ export class Character {
         'Spawn the scene `follow`, or one whose `skeleton` is posed.',
       );
     const { readHost } = await import('../engine/authoring/rig/host-skeleton.ts');
-    if (this.keeper) setHost(this.keeper.world, this.id, skeleton && readHost(this.figure, skeleton, place, map));
+    if (this.keeper)
+      setHost(
+        this.keeper.world,
+        this.id,
+        skeleton && readHost(this.figure, skeleton, place, { map, onWarning: this.keeper.warn }),
+      );
   }
 
   /** The joints of a posed skeleton whose muscles could not give what the last tick needed, each named by its bone. */

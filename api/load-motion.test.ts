@@ -16,9 +16,9 @@ import { damaged, readsOrRefuses } from '../tools/testing/damage.ts';
 import { dataFile } from '../tools/testing/needs.ts';
 import { alongBones, bvhInStyle, threeRig } from '../tools/testing/rigs.ts';
 import { largestGap } from '../tools/testing/states.ts';
+import { readGltfSource } from './load-animation.ts';
 import { loadFigure } from './load-figure.ts';
 import { loadMotion } from './load-motion.ts';
-import { readGltfTake } from './load-take.ts';
 import { nodePlatform } from './node/platform.ts';
 
 const figure = humanFigure();
@@ -72,19 +72,19 @@ function animatedDocument(): Document {
 const glb = await new NodeIO().writeBinary(animatedDocument());
 
 test.for(['LINEAR', 'STEP', 'CUBICSPLINE'])('%s keys put each joint where three.js does', async (kind) => {
-  const take = await readGltfTake(glb, 'a.glb', `walk ${kind}`);
+  const source = await readGltfSource(glb, 'a.glb', `walk ${kind}`);
   const { scene, animations } = await new GLTFLoader().parseAsync(glb.slice().buffer, '');
   const mixer = new AnimationMixer(scene);
   mixer.clipAction(animations.find(({ name }) => name.endsWith(kind)) ?? expect.unreachable()).play();
-  expect([take.frameCount, take.frameTime]).toEqual([6 * steps.length - 5, expect.closeTo(1 / 30, 6)]);
+  expect([source.frameCount, source.frameTime]).toEqual([6 * steps.length - 5, expect.closeTo(1 / 30, 6)]);
   for (const frame of [2, 10, 21]) {
-    mixer.setTime(frame * take.frameTime);
-    const theirs = take.joints.flatMap(({ name }) => [
+    mixer.setTime(frame * source.frameTime);
+    const theirs = source.joints.flatMap(({ name }) => [
       ...(scene.getObjectByName(name)?.getWorldPosition(new Vector3()) ?? []),
     ]);
     expect(
       largestGap(
-        take.pose(frame).flatMap(({ position }) => position),
+        source.pose(frame).flatMap(({ position }) => position),
         theirs,
       ),
     ).toBeLessThan(1e-4);

@@ -1,5 +1,6 @@
 import { clipFromKeys, keyedClipSchema } from '../engine/authoring/motion/keyed-clip.ts';
 import { type MotionOptions, prepareMotion } from '../engine/authoring/motion/prepare.ts';
+import type { MatchOptions } from '../engine/authoring/rig/match-humanoid.ts';
 import { InputError } from '../engine/core/errors.ts';
 import { readJson } from '../engine/formats/json.ts';
 import { decodeText } from '../engine/formats/text.ts';
@@ -16,7 +17,7 @@ export interface ClipBytes {
   readonly bytes: Uint8Array;
 }
 
-type ClipSettings = ClipDescription & Pick<MotionOptions, 'posed'>;
+type ClipSettings = ClipDescription & Pick<MotionOptions, 'posed'> & Pick<MatchOptions, 'onWarning'>;
 
 /** The most of a clip that is played at once: its frames, and the seconds that they span. */
 const MOST = { frames: 75_000, seconds: 600 };
@@ -44,7 +45,7 @@ async function readClip(
   description: ClipSettings,
   given?: Uint8Array,
 ): Promise<[Clip, ClipSettings]> {
-  const { file } = description;
+  const { file, fps } = description;
   const { path, format, name } = file.match(CLIP_NAME)?.groups ?? {};
   if (!path) {
     const remedy = 'Give a .bvh, .glb or .gltf file, or key poses as .json. Blender converts FBX and others to these.';
@@ -56,14 +57,22 @@ async function readClip(
   const bytes = given ?? (await platform.read(path, limit));
   checkSize(path, bytes.length, limit);
   if (/json/i.test(format)) {
+    if (fps) throw new InputError(file, 'key poses have times, not frames', 'Leave out --fps, or `fps` in the scene.');
     const clip = clipFromKeys(figure, readJson(decodeText(bytes, path), path, keyedClipSchema), path);
     const [first, last] = checkRange(description, clip.frames.length, clip.frameTime);
     return [{ ...clip, frames: clip.frames.slice(first, last + 1) }, description];
   }
-  const { readBvhTake, readGltfTake, recordedClip } = await import('./load-take.ts');
+  const { readBvhSource, readGltfSource, recordedClip } = await import('./load-animation.ts');
   const readSibling = given ? undefined : (sibling: string) => platform.read(platform.resolve(sibling, path), limit);
-  const take = isGltf ? await readGltfTake(bytes, path, name, readSibling) : readBvhTake(bytes, path);
-  const clip = recordedClip(figure, take, checkRange(description, take.frameCount, take.frameTime), file, description);
+  const read = isGltf ? await readGltfSource(bytes, path, name, readSibling) : readBvhSource(bytes, path, fps);
+  const source = fps ? { ...read, frameTime: 1 / fps } : read;
+  const clip = recordedClip(
+    figure,
+    source,
+    checkRange(description, source.frameCount, source.frameTime),
+    file,
+    description,
+  );
   return [clip, { ...description, loop: clip.loop }];
 }
 

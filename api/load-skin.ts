@@ -77,7 +77,7 @@ export async function addSkin(character: Character, keeper: Keeper, options: Ski
   return skin;
 }
 
-async function outfitOf(model: SkinModel, map: JointMap | undefined, { world, source }: Keeper): Promise<Outfit> {
+async function outfitOf(model: SkinModel, map: JointMap | undefined, { world, source, warn }: Keeper): Promise<Outfit> {
   const known = characterOutfits.get(world) ?? new Map<string, WeakRef<Outfit>>();
   characterOutfits.set(world, known);
   const key = JSON.stringify([fingerprintOf(model), map, source.description.figure]);
@@ -85,7 +85,7 @@ async function outfitOf(model: SkinModel, map: JointMap | undefined, { world, so
   if (copied) return copied;
   const checked = checkModel(model);
   await pause();
-  const outfit = known.get(key)?.deref() ?? characterOutfit(checked, standModel(checked, source.unloaded, map));
+  const outfit = known.get(key)?.deref() ?? characterOutfit(checked, standModel(checked, source.unloaded, map, warn));
   known.set(key, new WeakRef(outfit));
   return outfit;
 }

@@ -5,7 +5,7 @@ import { checkValue } from '../engine/formats/json.ts';
 import { BACKEND_CHOICES, type BackendChoice } from '../engine/simulation/tissue/backend.ts';
 import { QUALITIES, type Quality } from '../engine/simulation/tissue/quality.ts';
 import { type TissueSettings, tissueSettingsSchema } from '../engine/simulation/tissue/settings.ts';
-import { MAX_SECONDS, MAX_THREADS } from '../scenes/schema.ts';
+import { fpsSchema, MAX_SECONDS, MAX_THREADS } from '../scenes/schema.ts';
 import type { Character } from './character.ts';
 import type { ClipBytes } from './load-motion.ts';
 
@@ -52,6 +52,8 @@ export interface SpawnOptions {
   readonly map?: JointMap;
   /** Which of the clip's axes is up, if that is not plain. */
   readonly up?: UpAxis;
+  /** The clip's frames a second, in place of what its file says. */
+  readonly fps?: number;
   /** The path or URL of another controller. */
   readonly controller?: string;
   /** Is called while a body is built, which is on its first use. `share` grows from 0 to 1. */
@@ -85,6 +87,7 @@ const spawnOptionsSchema = z.strictObject({
   loop: z.boolean().optional(),
   map: z.partialRecord(z.enum(ROLES), z.string()).optional(),
   up: z.enum(UP_AXES).optional(),
+  fps: fpsSchema.optional(),
   range: z.tuple([frame, frame]).optional(),
   controller: z.string().optional(),
   onProgress: anything,

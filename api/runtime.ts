@@ -1,9 +1,10 @@
 import { query } from 'bitecs';
 import { Clock } from '../engine/core/clock.ts';
+import { hashBytes } from '../engine/core/hash.ts';
 import type { Profiler } from '../engine/core/profiler.ts';
 import { type Place, runSchedule, withoutSystem, withSystem } from '../engine/core/schedule.ts';
 import { TICKS_PER_SECOND, wholeActions } from '../engine/core/time.ts';
-import { hashBytes, readSnapshot, writeSnapshot } from '../engine/formats/snapshot-file.ts';
+import { readSnapshot, writeSnapshot } from '../engine/formats/snapshot-file.ts';
 import { levelBytes } from '../engine/simulation/level/snapshot.ts';
 import { placeMotion } from '../engine/simulation/motion/motion.ts';
 import { loadWorld, saveWorld } from '../engine/simulation/snapshot.ts';
@@ -290,10 +291,10 @@ export class Runtime {
   private async loadScene(scene: string | URL, options: SpawnOptions): Promise<Scene> {
     this.checkAlive();
     checkSpawnOptions(options);
-    const { range, loop, map, up, controller } = options;
+    const { range, loop, map, up, fps, controller } = options;
     const clip = options.clip instanceof URL ? options.clip.href : options.clip;
     return overrideTissue(
-      await this.assets.scene(`${scene}`, { clip, range: range && [...range], loop, map, up, controller }),
+      await this.assets.scene(`${scene}`, { clip, range: range && [...range], loop, map, up, fps, controller }),
       options,
     );
   }

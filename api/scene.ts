@@ -57,6 +57,8 @@ export interface SceneOverrides {
   readonly map?: JointMap;
   /** Which of the clip's axes is up, if that is not plain. */
   readonly up?: UpAxis;
+  /** The clip's frames a second, in place of what its file says. */
+  readonly fps?: number;
   /** `posed` also drops the scene's controller. */
   readonly skeleton?: CharacterDescription['skeleton'];
   readonly controller?: string;
@@ -68,7 +70,12 @@ export interface SceneOverrides {
 }
 
 /** @param name The path of a scene file, or the name of a shipped scene. */
-export async function loadScene(platform: Platform, name: string, overrides: SceneOverrides = {}): Promise<Scene> {
+export async function loadScene(
+  platform: Platform,
+  name: string,
+  overrides: SceneOverrides = {},
+  onWarning?: (message: string) => void,
+): Promise<Scene> {
   const file = platform.findScene(name);
   const scene = readJson(await readText(platform, file, MAX_MEGABYTES.scene), file, sceneSchema);
   const shared = new Map<string, unknown>();
@@ -88,7 +95,9 @@ export async function loadScene(platform: Platform, name: string, overrides: Sce
     });
     const playing = overrideClip(platform, description, file, overrides);
     const bytes = typeof overrides.clip === 'object' ? overrides.clip.bytes : undefined;
-    const motion = await share([source, loads, medium, playing], () => loadMotion(platform, figure, playing, bytes));
+    const motion = await share([source, loads, medium, playing], () =>
+      loadMotion(platform, figure, { ...playing, onWarning }, bytes),
+    );
     const controllerFile = overrides.controller
       ? platform.resolve(overrides.controller, '')
       : controller && platform.resolve(controller, file);
@@ -137,6 +146,7 @@ function overrideClip(
     loop: overrides.loop ?? (posed && !frames ? false : frames?.loop),
     map: { ...rig?.map, ...overrides.map },
     up: overrides.up ?? rig?.up,
+    fps: overrides.fps ?? rig?.fps,
     retarget: clip.retarget ?? posed,
     posed,
   };

@@ -26,6 +26,9 @@ export const figureSchema = z.discriminatedUnion('source', [
 const frame = z.int().nonnegative();
 const metres = z.number().min(-1000).max(1000);
 
+export const FPS = { least: 1, most: 10_000 };
+export const fpsSchema = z.number().min(FPS.least).max(FPS.most);
+
 const clipSchema = z.strictObject({
   file: path,
   range: z.tuple([frame, frame]).optional(),
@@ -33,6 +36,7 @@ const clipSchema = z.strictObject({
   symmetric: z.boolean().optional(),
   map: z.partialRecord(z.enum(ROLES), z.string()).optional(),
   up: z.enum(UP_AXES).optional(),
+  fps: fpsSchema.optional(),
   retarget: z.boolean().optional(),
 });
 

@@ -8,3 +8,7 @@ declare module 'embedded:*' {
   const packed: string;
   export default packed;
 }
+
+declare module 'draco3dgltf/draco_decoder_gltf_nodejs.js' {
+  export default function load(options: { wasmBinary: Uint8Array }): Promise<unknown>;
+}

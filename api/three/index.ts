@@ -2,4 +2,5 @@
 
 export { CharacterView } from './character-view.ts';
 export { LevelView } from './level-view.ts';
+export { markHumanBones } from './skin-model.ts';
 export { SkinView, type SkinViewOptions } from './skin-view.ts';

@@ -11,6 +11,7 @@ import {
   SkinnedMesh,
   SRGBColorSpace,
 } from 'three';
+import { humanBonesOf, vrmSchema } from '../../engine/formats/gltf-schema.ts';
 import type { SkinModel } from '../../engine/simulation/skin/model.ts';
 import { SKIN_COLOUR, SKIN_ROUGHNESS } from '../palette.ts';
 
@@ -19,6 +20,28 @@ export interface Objects {
   readonly roots: readonly Object3D[];
   readonly nodes: readonly Object3D[];
   readonly meshes: readonly SkinnedMesh[];
+}
+
+/** As much of what three.js's `GLTFLoader` gives as holds a VRM file's table of bones. */
+interface LoadedGltf<Scene extends Object3D> {
+  readonly scene: Scene;
+  readonly parser: {
+    readonly json: { readonly extensions?: unknown };
+    readonly associations: { get(object: Object3D): { nodes?: number } | undefined };
+  };
+}
+
+/**
+ * Writes a VRM file's `humanBones` on its bones, as `userData.humanBone`, where `SkinView` and `character.follow` read
+ * them. Gives the file's scene, and leaves that of any other glTF file as it is.
+ */
+export function markHumanBones<Scene extends Object3D>({ scene, parser }: LoadedGltf<Scene>): Scene {
+  const bones = humanBonesOf(vrmSchema.safeParse(parser.json.extensions).data);
+  scene.traverse((node) => {
+    const humanBone = bones.get(parser.associations.get(node)?.nodes ?? Number.NaN);
+    if (humanBone) node.userData.humanBone = humanBone;
+  });
+  return scene;
 }
 
 /** All that is in `object`, and the bones of its skinned meshes if those are not. */
@@ -55,7 +78,7 @@ export function readModel({ roots, nodes, meshes }: Objects): SkinModel {
       if (node.matrixAutoUpdate) node.updateMatrix();
       const matrix = new Matrix4().multiplyMatrices(matrices[parent] ?? new Matrix4(), node.matrix);
       matrices.push(matrix);
-      return { name: node.name, parent, matrix: matrix.elements };
+      return { name: node.name, parent, matrix: matrix.elements, role: node.userData.humanBone };
     }),
     meshes: meshes.map(({ geometry: { attributes, index }, skeleton, bindMatrix }) => ({
       positions: floats(attributes.position, 3),

@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { findFault } from '../authoring/anatomy/check.ts';
 import { InputError } from '../core/errors.ts';
 import type { Body } from '../simulation/anatomy/body.ts';
-import { QUALITIES } from '../simulation/tissue/quality.ts';
+import { findFault } from './body-check.ts';
 import { readSafetensors, writeSafetensors } from './safetensors.ts';
 
 // A safetensors file with one tensor for each type of number. Its metadata holds the body as JSON, in which every
@@ -103,7 +102,7 @@ function bodySchema(tensor: (name: PoolName) => unknown): z.ZodType<Body> {
     surface: points.extend({ triangles: indices, tendon: floats }),
   });
   return z.object({
-    quality: z.enum(QUALITIES),
+    quality: z.enum(['low', 'medium', 'high']),
     rig: z.object({ bones: z.array(bone).min(1), feet: z.array(index) }),
     boneSurfaces: z.array(z.object({ name: z.string(), positions: floats, triangles: indices })),
     fields: z.array(field.nullable().transform((value) => value ?? undefined)),

@@ -26,15 +26,18 @@ export type Channel = (typeof CHANNELS)[number];
 const MAX_JOINTS = 1024;
 const REMEDY = 'Export the clip as BVH again.';
 
-export function readBvh(text: string, file: string): Bvh {
+/** @param fps In place of its own frame time, which may then be anything. */
+export function readBvh(text: string, file: string, fps?: number): Bvh {
   const lines = new LineReader(text, file);
   const joints: BvhJoint[] = [];
   lines.expect(/^HIERARCHY$/i, 'HIERARCHY');
   readJoint(lines, lines.expect(/^ROOT\s+(.+)$/i, 'ROOT and a name')[1], -1, joints);
   lines.expect(/^MOTION$/i, 'MOTION');
   const stated = Number(lines.expect(/^Frames\s*:\s*(\d+)$/i, 'Frames: and a count')[1]);
-  const [frameTime] = lines.numbers(lines.expect(/^Frame\s*Time\s*:\s*(.+)$/i, 'Frame Time: and seconds')[1], 1);
-  if (!(frameTime >= 1e-4 && frameTime <= 1)) lines.fail(`the frame time is ${frameTime}`, 'Give it in seconds.');
+  const written = lines.expect(/^Frame\s*Time\s*:\s*(.*)$/i, 'Frame Time: and seconds')[1];
+  const frameTime = fps ? 1 / fps : lines.numbers(written, 1)[0];
+  if (!(frameTime >= 1e-4 && frameTime <= 1))
+    lines.fail(`the frame time is ${frameTime}`, 'Give it in seconds, or give --fps, or `fps` in the scene.');
 
   const width = joints.reduce((sum, { channels }) => sum + channels.length, 0);
   const frames: number[][] = [];

@@ -24,8 +24,8 @@ export function readColumns(text: string, file: string): Column[] {
 
   const delimiter = ['\t', ';', ','].find((mark) => filled[0].content.includes(mark));
   const spaced = preamble > 0 && (delimiter ?? '\t') === '\t';
-  const split = (content: string) =>
-    spaced ? content.trim().split(/\s+/) : Papa.parse<string[]>(content, { delimiter: delimiter ?? ';' }).data[0];
+  const splitCsv = (content: string) => Papa.parse<string[]>(content, { delimiter: delimiter ?? ';' }).data[0];
+  const split = spaced ? spacedSplitter(filled, file) : splitCsv;
   const [{ cells: names }, ...rows] = filled.map(({ content, number }) => {
     const cells = split(content).map((cell) => cell.trim());
     return { cells: cells.slice(0, cells.findLastIndex(Boolean) + 1), place: `${file} line ${number}` };
@@ -49,6 +49,32 @@ export function readColumns(text: string, file: string): Column[] {
         throw new InputError(place, `"${name}" is "${cell}", not a number`, 'Fill it in, or remove the row.');
       }),
   }));
+}
+
+/**
+ * OpenSim parts cells with tabs, and other programs with spaces, or with both. A name may hold a space, and a cell
+ * between tabs may be empty, so a line is parted in the first way that gives as many cells as the numbers have.
+ */
+function spacedSplitter([header, ...rows]: readonly { content: string; number: number }[], file: string) {
+  const ways = [/\t/, /\s*\t\s*/, /\s*\t\s*|\s{2,}/, /\s+/];
+  const width = rows.reduce((most, { content }) => Math.max(most, content.trim().split(/\s+/).length), 0);
+  const partings = (content: string) => ways.map((way) => content.trim().split(way));
+  const [byTabs, ...others] = partings(header.content);
+  const words = others[others.length - 1];
+  // A tab too many is a column that has been left empty.
+  const names =
+    [byTabs, ...others].find(({ length }) => length === width) ?? (others[0].length > width ? others[0] : words);
+  if (names === words && words.length > width) {
+    const problem = `it has ${words.length} words over ${width} columns of numbers`;
+    throw new InputError(`${file} line ${header.number}`, problem, 'Part the names with tabs.');
+  }
+  return (content: string) => {
+    if (content === header.content) return names;
+    const [cells, ...looser] = partings(content);
+    return cells.length <= names.length && !cells.some((cell) => /\S\s+\S/.test(cell))
+      ? cells
+      : looser[looser.length - 1];
+  };
 }
 
 /** Exports put titles and notes above the names, which are the fullest row before the numbers, and units below them. */

@@ -1,12 +1,16 @@
-import type { Document } from '@gltf-transform/core';
 import { z } from 'zod';
+import type { NodeAnimation } from '../authoring/rig/skinned-skeleton.ts';
 import { InputError } from '../core/errors.ts';
-import { gltfSchema, readGltfParts } from './gltf-document.ts';
+import { readGltfParts } from './gltf-document.ts';
+import { nodeAnimation } from './gltf-keys.ts';
+import { DRACO, gltfSchema } from './gltf-schema.ts';
 import type { ReadSibling } from './mesh-parts.ts';
 import { EXPORT_AGAIN } from './scanner.ts';
 
 /** A message lists no more animations than this. */
 const MOST_LISTED = 60;
+
+const WEIGHTS = ['POSITION', 'JOINTS_0', 'WEIGHTS_0'];
 
 const index = z.int().min(0);
 const animationSchema = z.object({
@@ -20,18 +24,18 @@ const animatedSchema = gltfSchema.extend({ animations: z.array(animationSchema).
 type Animated = z.infer<typeof animatedSchema>;
 
 /**
- * The nodes and skins of a .gltf or .glb file, and one of its animations. The others are not decoded, nor are the
- * meshes, so it does not matter if those are compressed.
+ * The nodes and skins of a .gltf or .glb file, and one of its animations. The others are not decoded. Of the
+ * meshes, only what shows which joints carry skin is kept, unless that would need Draco's decoder.
  * @param name The animation's name, or its index. A file with only one needs neither.
  */
-export function readGltfAnimation(
+export async function readGltfAnimation(
   bytes: Uint8Array,
   file: string,
   name?: string,
   readSibling?: ReadSibling,
-): Promise<Document> {
+): Promise<NodeAnimation> {
   const parts = animatedSchema.transform((json) => keepOnly(json, pick(json, name, file), file));
-  return readGltfParts(parts, bytes, file, readSibling);
+  return nodeAnimation(await readGltfParts(parts, bytes, file, readSibling), file);
 }
 
 function pick({ animations }: Animated, name: string | undefined, file: string) {
@@ -62,8 +66,14 @@ function keepOnly(json: Animated, animation: Animated['animations'][number], fil
   const samplers = animation.samplers.map((one) => ({ ...one, input: keep(one.input), output: keep(one.output) }));
   return {
     ...json,
-    extensionsRequired: json.extensionsRequired.filter((extension) => !/draco|instancing/i.test(extension)),
-    meshes: json.meshes.map(() => ({ primitives: [] })),
+    extensionsRequired: json.extensionsRequired.filter((extension) => !/instancing/i.test(extension)),
+    meshes: json.meshes.map(({ primitives }) => ({
+      primitives: primitives
+        .filter(({ attributes, extensions }) => WEIGHTS.every((key) => key in attributes) && !extensions?.[DRACO])
+        .map(({ attributes }) => ({
+          attributes: Object.fromEntries(WEIGHTS.map((key) => [key, keep(attributes[key])])),
+        })),
+    })),
     skins: json.skins.map(({ joints, inverseBindMatrices: matrices }) => ({
       joints,
       inverseBindMatrices: matrices === undefined ? undefined : keep(matrices),

@@ -1,7 +1,7 @@
 import type { Document, Node, Primitive } from '@gltf-transform/core';
 import { mat4d } from 'wgpu-matrix';
-import { MAX_MODEL_VERTICES } from '../authoring/skin/check-model.ts';
 import { InputError } from '../core/errors.ts';
+import { MAX_MODEL_VERTICES } from '../core/limits.ts';
 import type { SkinModel, SkinModelMesh } from '../simulation/skin/model.ts';
 import { columns, facePrimitives, listTriangles, sceneNodes } from './gltf-surfaces.ts';
 import { checkIndices } from './mesh-parts.ts';
@@ -38,10 +38,26 @@ export function gltfCharacter(document: Document, file: string): GltfCharacter {
       name: node.getName(),
       parent: indices.get(node.getParentNode()) ?? -1,
       matrix: node.getWorldMatrix(),
+      role: humanBoneOf(node),
     })),
     meshes: parts.map(({ node, primitive }, index) => readMesh(node, primitive, indices, `${file} mesh ${index}`)),
   };
   return { model, nodes, parts };
+}
+
+/** The bone that a VRM file's table makes of a node. */
+export const humanBoneOf = (node: Node) => node.getExtras().humanBone as string | undefined;
+
+/** The meshes whose joints are all among the nodes that have `indices`. */
+export function skinWeights(document: Document, indices: Map<Node | null, number>): SkinModelMesh[] {
+  return sceneNodes(document)
+    .filter((node) =>
+      node
+        .getSkin()
+        ?.listJoints()
+        .every((joint) => indices.has(joint)),
+    )
+    .flatMap((node) => facePrimitives(node).map((primitive) => readMesh(node, primitive, indices, node.getName())));
 }
 
 function readMesh(node: Node, primitive: Primitive, indices: Map<Node | null, number>, place: string): SkinModelMesh {

@@ -1,6 +1,7 @@
-import { BufferUtils, type Document, GLB_BUFFER, type GLTF, Logger, WebIO } from '@gltf-transform/core';
-import { z } from 'zod';
+import { BufferUtils, type Document, type GLTF, Logger, WebIO } from '@gltf-transform/core';
+import type { z } from 'zod';
 import { InputError } from '../core/errors.ts';
+import { DRACO, type GltfJson, gltfSchema, humanBonesOf } from './gltf-schema.ts';
 import type { ReadSibling } from './mesh-parts.ts';
 import { EXPORT_AGAIN } from './scanner.ts';
 
@@ -9,62 +10,8 @@ import { EXPORT_AGAIN } from './scanner.ts';
 
 export const MOST_GLTF_NUMBERS = 1e8;
 const DEEPEST_NODE = 1000;
-const UNREADABLE_EXTENSION = /draco|meshopt|instancing/i;
 const COMPONENT_BYTES = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 } as const;
 const COMPONENTS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 } as const;
-
-const whole = z.int().min(0);
-const name = z.string().optional();
-const numbers = (length: number) => z.array(z.number()).length(length).optional();
-const list = <Shape extends z.ZodRawShape>(shape: Shape) => z.array(z.object(shape)).default([]);
-const inView = { bufferView: whole, byteOffset: whole.default(0) };
-const componentType = z.literal([5120, 5121, 5122, 5123, 5125, 5126]);
-
-export const gltfSchema = z.object({
-  asset: z.object({ version: z.literal('2.0') }),
-  extensionsRequired: z.array(z.string()).default([]),
-  buffers: list({ uri: z.string().optional(), byteLength: whole }),
-  bufferViews: list({
-    buffer: whole,
-    byteOffset: whole.default(0),
-    byteLength: whole,
-    byteStride: whole.min(4).optional(),
-  }),
-  accessors: list({
-    ...inView,
-    bufferView: whole.optional(),
-    componentType,
-    normalized: z.boolean().optional(),
-    count: whole,
-    type: z.enum(['SCALAR', 'VEC2', 'VEC3', 'VEC4', 'MAT2', 'MAT3', 'MAT4']),
-    sparse: z
-      .object({ count: whole, indices: z.object({ ...inView, componentType }), values: z.object(inView) })
-      .optional(),
-  }),
-  meshes: list({
-    name,
-    primitives: list({
-      attributes: z.record(z.string(), whole),
-      indices: whole.optional(),
-      mode: z.literal([0, 1, 2, 3, 4, 5, 6]).optional(),
-    }),
-  }),
-  skins: list({ joints: z.array(whole), inverseBindMatrices: whole.optional() }),
-  nodes: list({
-    name,
-    mesh: whole.optional(),
-    skin: whole.optional(),
-    children: z.array(whole).default([]),
-    matrix: numbers(16),
-    translation: numbers(3),
-    rotation: numbers(4),
-    scale: numbers(3),
-  }),
-  scenes: list({ nodes: z.array(whole).default([]) }),
-  scene: whole.optional(),
-});
-
-type Json = z.infer<typeof gltfSchema>;
 
 /** The nodes, meshes and skins of a .gltf or .glb file, without its materials, images or animations. */
 export function readGltfGeometry(bytes: Uint8Array, file: string, readSibling?: ReadSibling): Promise<Document> {
@@ -73,27 +20,37 @@ export function readGltfGeometry(bytes: Uint8Array, file: string, readSibling?: 
 
 /** @param parts `gltfSchema`, or one made from it that keeps other parts of the file. */
 export async function readGltfParts(
-  parts: z.ZodType<Json>,
+  parts: z.ZodType<GltfJson>,
   bytes: Uint8Array,
   file: string,
   readSibling?: ReadSibling,
 ) {
   try {
     const { text, binary } = unpack(bytes);
-    const { extensionsRequired, ...json } = parse(parts, text, file);
-    const compression = extensionsRequired.find((extension) => UNREADABLE_EXTENSION.test(extension));
-    if (compression) throw new InputError(file, `the geometry needs ${compression}`, 'Export it without that.');
+    const { extensionsRequired, extensions, ...json } = parse(parts, text, file);
+    const instancing = extensionsRequired.find((extension) => /instancing/i.test(extension));
+    if (instancing) throw new InputError(file, `the geometry needs ${instancing}`, 'Export it without that.');
     checkReferences(json);
     checkAccessors(json);
-    const resources: Record<string, Uint8Array<ArrayBuffer>> = {};
-    for (const [i, buffer] of json.buffers.entries()) {
-      const data = buffer.uri ? await readUri(buffer.uri, file, readSibling) : binary;
-      demand(data.length >= buffer.byteLength, `buffer ${i} has ${data.length} of its ${buffer.byteLength} bytes`);
-      buffer.uri &&= `${i}.bin`;
-      resources[buffer.uri || GLB_BUFFER] = new Uint8Array(data);
-    }
+    const views = await readViews(json, (uri) => (uri ? readUri(uri, file, readSibling) : binary));
     const io = new WebIO().setLogger(new Logger(Logger.Verbosity.SILENT));
-    return await io.readJSON({ json: json as GLTF.IGLTF, resources });
+    const usesDraco = dracoViews(json).length > 0;
+    if (usesDraco) await (await import('./gltf-draco.ts')).addDracoDecoder(io);
+    const bones = humanBonesOf(extensions);
+    // Each view gets a buffer of its own, as it may have been decoded.
+    const plain = {
+      ...json,
+      extensionsUsed: usesDraco ? [DRACO] : [],
+      buffers: views.map(({ length }, i) => ({ uri: `${i}.bin`, byteLength: length })),
+      bufferViews: json.bufferViews.map(({ byteStride }, i) => ({
+        buffer: i,
+        byteLength: views[i].length,
+        byteStride,
+      })),
+      nodes: json.nodes.map((node, i) => ({ ...node, extras: { humanBone: bones.get(i) } })),
+    };
+    const resources = Object.fromEntries(views.map((bytes, i) => [`${i}.bin`, bytes]));
+    return await io.readJSON({ json: plain as GLTF.IGLTF, resources });
   } catch (error) {
     if (error instanceof InputError) throw error;
     const reason = (error as Error).message.replace(/[\0- ]+/g, ' ').replace(/\.$/, '');
@@ -121,7 +78,7 @@ function unpack(bytes: Uint8Array): { text: Uint8Array; binary: Uint8Array } {
   return { text: bytes.subarray(20, textEnd), binary: bytes.subarray(textEnd + 8) };
 }
 
-function parse(parts: z.ZodType<Json>, text: Uint8Array, file: string): Json {
+function parse(parts: z.ZodType<GltfJson>, text: Uint8Array, file: string): GltfJson {
   const { data, error } = parts.safeParse(JSON.parse(new TextDecoder().decode(text)));
   if (data) return data;
   throw new InputError(`${file} /${error.issues[0].path.join('/')}`, error.issues[0].message, EXPORT_AGAIN);
@@ -134,10 +91,53 @@ async function readUri(uri: string, file: string, readSibling?: ReadSibling): Pr
   throw new InputError(file, `its buffer ${JSON.stringify(uri)} is not a file beside it`, 'Export one .glb file.');
 }
 
-type Geometry = Omit<Json, 'extensionsRequired'>;
+type Geometry = Omit<GltfJson, 'extensionsRequired' | 'extensions'>;
+
+const dracoViews = ({ meshes }: Geometry): number[] =>
+  meshes.flatMap(({ primitives }) => primitives.flatMap(({ extensions }) => extensions?.[DRACO]?.bufferView ?? []));
+
+/** The bytes of each buffer view that is used, with meshopt's compression undone. The others are left empty. */
+async function readViews(json: Geometry, read: (uri?: string) => Uint8Array | Promise<Uint8Array>) {
+  const buffers: Uint8Array[] = [];
+  const copy = async ({ buffer, byteOffset, byteLength }: Geometry['bufferViews'][number]) => {
+    demand(byteOffset + byteLength <= json.buffers[buffer]?.byteLength, `a view lies outside buffer ${buffer}`);
+    const { uri, byteLength: stated } = json.buffers[buffer];
+    buffers[buffer] ??= await read(uri);
+    demand(buffers[buffer].length >= stated, `buffer ${buffer} has ${buffers[buffer].length} of its ${stated} bytes`);
+    return new Uint8Array(buffers[buffer].subarray(byteOffset, byteOffset + byteLength));
+  };
+  const used = new Set([
+    ...dracoViews(json),
+    ...json.accessors.flatMap(({ bufferView, sparse }) => [
+      bufferView,
+      sparse?.indices.bufferView,
+      sparse?.values.bufferView,
+    ]),
+  ]);
+  const size = json.bufferViews.reduce((sum, { byteLength }, i) => sum + (used.has(i) ? byteLength : 0), 0);
+  demand(size <= 8 * MOST_GLTF_NUMBERS, `its buffer views come to ${Math.round(size / 1e6)} MB`);
+  const views: Uint8Array<ArrayBuffer>[] = [];
+  for (const [i, view] of json.bufferViews.entries()) {
+    const packed = view.extensions?.EXT_meshopt_compression ?? view.extensions?.KHR_meshopt_compression;
+    if (!used.has(i)) views.push(new Uint8Array());
+    else if (!packed) views.push(await copy(view));
+    else {
+      const { count, byteStride, mode, filter } = packed;
+      demand(count * byteStride === view.byteLength, `buffer view ${i} does not unpack to its own length`);
+      const { MeshoptDecoder } = await import('meshoptimizer/decoder');
+      await MeshoptDecoder.ready;
+      views.push(new Uint8Array(view.byteLength));
+      MeshoptDecoder.decodeGltfBuffer(views[i], count, byteStride, await copy(packed), mode, filter);
+    }
+  }
+  return views;
+}
 
 function checkReferences(json: Geometry): void {
-  const check = (kind: 'accessors' | 'meshes' | 'nodes' | 'skins' | 'scenes', indices: (number | undefined)[]) => {
+  const check = (
+    kind: 'accessors' | 'meshes' | 'nodes' | 'skins' | 'scenes' | 'bufferViews',
+    indices: (number | undefined)[],
+  ) => {
     for (const i of indices) demand(i === undefined || i < json[kind].length, `there is no /${kind}/${i}`);
   };
   const primitives = json.meshes.flatMap((mesh) => mesh.primitives);
@@ -166,6 +166,7 @@ function checkReferences(json: Geometry): void {
     ].flat(),
   );
   check('scenes', [json.scene]);
+  check('bufferViews', dracoViews(json));
   const parents: (number | undefined)[] = [];
   for (const [parent, { children }] of json.nodes.entries()) {
     for (const child of children) {

@@ -2,8 +2,8 @@ import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { mat3d, quatd, vec3d } from 'wgpu-matrix';
 import { z } from 'zod';
 import { InputError } from '../core/errors.ts';
+import { pathLength } from '../core/geometry/polyline.ts';
 import type { Quat, Vec3 } from '../core/geometry/vectors.ts';
-import { pathLength } from '../simulation/skeleton/edits.ts';
 import type { Figure, FigureBone, Joint, LineMuscle } from '../simulation/skeleton/figure.ts';
 
 // The skeleton and muscle files of MASS (Lee, Park, Lee and Lee 2019). Both give world coordinates in a T-pose.

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../core/errors.ts';
+import { hashBytes } from '../core/hash.ts';
 
 // The safetensors container: the header's length in 8 bytes, a JSON header, then the numbers.
 
@@ -24,7 +25,22 @@ const entrySchema = z.object({
   data_offsets: z.tuple([count, count]),
 });
 
-export function writeSafetensors({ tensors, metadata }: TensorFile): Uint8Array {
+/** With a `checksum` in its metadata, which `readSafetensors` checks. */
+export function writeSafetensors(contents: TensorFile): Uint8Array {
+  return packSafetensors({ ...contents, metadata: { ...contents.metadata, checksum: checksumOf(contents) } });
+}
+
+/** Of what the file holds and not of its layout, so that another library may save it again. */
+function checksumOf({ tensors, metadata: { checksum: _, ...metadata } }: TensorFile): string {
+  const names = Object.keys(tensors).sort();
+  const header = [Object.entries(metadata).sort(), names.map((name) => [name, tensors[name].shape])];
+  return hashBytes([new TextEncoder().encode(JSON.stringify(header)), ...names.map((name) => bytesOf(tensors[name]))]);
+}
+
+const bytesOf = ({ data }: Tensor) => new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+
+/** Without a checksum. */
+export function packSafetensors({ tensors, metadata }: TensorFile): Uint8Array {
   let size = 0;
   const entries = Object.entries(tensors).map(([name, { shape, data }]) => {
     size += data.byteLength;
@@ -36,13 +52,14 @@ export function writeSafetensors({ tensors, metadata }: TensorFile): Uint8Array 
   const bytes = new Uint8Array(offset + size).fill(' '.charCodeAt(0), 8, offset);
   new DataView(bytes.buffer).setBigUint64(0, BigInt(offset - 8), true);
   bytes.set(header, 8);
-  for (const { data } of Object.values(tensors)) {
-    bytes.set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength), offset);
-    offset += data.byteLength;
+  for (const tensor of Object.values(tensors)) {
+    bytes.set(bytesOf(tensor), offset);
+    offset += tensor.data.byteLength;
   }
   return bytes;
 }
 
+/** Files of version 0.1.0 have no checksum, and are taken on trust. */
 export function readSafetensors(bytes: Uint8Array, file: string): TensorFile {
   const damaged = (problem: string) => new InputError(file, problem, 'Give a whole file, as Fascicle wrote it.');
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -53,7 +70,8 @@ export function readSafetensors(bytes: Uint8Array, file: string): TensorFile {
   } catch {
     throw damaged('it has no safetensors header');
   }
-  const { __metadata__: metadata, ...entries } = header;
+  const { __metadata__: written, ...entries } = header;
+  const { checksum, ...metadata } = written;
   let unread = bytes.length - start;
   const tensors = Object.entries(entries).map(([name, entry]): [string, Tensor] => {
     const { data: described } = entrySchema.safeParse(entry);
@@ -68,5 +86,8 @@ export function readSafetensors(bytes: Uint8Array, file: string): TensorFile {
     // Copied, because a view would need the file's bytes to be aligned.
     return [name, { shape, data: new Type(new Uint8Array(bytes.subarray(start + from, start + to)).buffer) }];
   });
-  return { tensors: Object.fromEntries(tensors), metadata };
+  const contents = { tensors: Object.fromEntries(tensors), metadata };
+  if (checksum !== undefined && checksum !== checksumOf(contents))
+    throw damaged('it is damaged: its checksum is wrong');
+  return contents;
 }

@@ -1,7 +1,8 @@
 import { InputError } from '../core/errors.ts';
+import { hashBytes } from '../core/hash.ts';
 import { readRevision } from '../core/physics-revision.ts';
 import type { Snapshot } from '../simulation/snapshot.ts';
-import { readSafetensors, writeSafetensors } from './safetensors.ts';
+import { packSafetensors, readSafetensors } from './safetensors.ts';
 
 // A safetensors file of numbered byte strings and the level's height fields, then a checksum of it.
 
@@ -14,7 +15,7 @@ export function writeSnapshot({ tick, cast, parts, revisions, level = [] }: Snap
     'heights' in shape ? [[`heights.${serial}`, shape.heights] as const] : [],
   );
   const colliders = JSON.stringify(level, (key, value) => (key === 'heights' ? undefined : value));
-  const file = writeSafetensors({
+  const file = packSafetensors({
     metadata: {
       format: FORMAT,
       version: VERSION,
@@ -54,19 +55,4 @@ export function readSnapshot(bytes: Uint8Array): Snapshot {
     if (shape.type === 'heightfield') Object.assign(shape, { heights: tensors[`heights.${serial}`].data });
   }
   return { tick: Number(metadata.tick), cast, parts, revisions, level };
-}
-
-/**
- * Sixteen hex digits that any one changed byte is sure to change: two lanes of multiply and shift, each step of which
- * can be undone. Web Crypto would do, but it is asynchronous, and missing from pages served over plain HTTP.
- */
-export function hashBytes(parts: readonly Uint8Array[]): string {
-  let [a, b] = [1, 2];
-  for (const bytes of parts) {
-    for (let i = 0; i < bytes.length; i++) {
-      a = Math.imul(a ^ (a >>> 15) ^ bytes[i], 0x85ebca6b) + 1;
-      b = Math.imul(b ^ (b >>> 13) ^ bytes[i], 0xc2b2ae35) + 1;
-    }
-  }
-  return [a, b].map((lane) => (lane >>> 0).toString(16).padStart(8, '0')).join('');
 }

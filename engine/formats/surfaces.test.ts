@@ -89,7 +89,7 @@ test.for([
   ['4.1.msh', '3 1 4 6', '3 1 5 6', /type 5.*tetrahedra only/],
   ['text.vtk', /10$/m, '12', /type 12.*tetrahedra only/],
   ['text.vtk', 'UNSTRUCTURED_GRID', 'POLYDATA', /POLYDATA/],
-  ['box.gltf', '{', '{"extensionsRequired":["KHR_draco_mesh_compression"],', /needs KHR_draco/],
+  ['box.gltf', '{', '{"extensionsRequired":["EXT_mesh_gpu_instancing"],', /needs EXT_mesh_gpu/],
   ['box.gltf', '"mesh":0', '"mesh":0,"children":[0]', /loop/],
   ['box.gltf', '"count":8', '"count":80', /accessor 0 lies outside/],
   ['box.gltf', 'box.bin', '/box.bin', /not a file beside it/],

@@ -7,9 +7,13 @@ import { notePackages } from './notices.ts';
 
 const SHIPPED_FOLDERS = ['scenes', 'assets/clips', 'assets/controllers'];
 /** These name Node's own modules, which would stop a user's bundler. So the browser's entries hold mended copies. */
-export const NODE_BOUND = ['@mujoco/mujoco', '@gltf-transform/core'];
+export const NODE_BOUND = ['@mujoco/mujoco', '@gltf-transform/core', '@gltf-transform/extensions', 'draco3dgltf'];
 
-const MUJOCO_ENTRY = resolve('api/browser/mujoco.ts');
+/** These find their .wasm files by address, which a bundle has none of. Each has a module that stands in front of it. */
+const STAND_INS: Record<string, string> = {
+  '@mujoco/mujoco': resolve('api/browser/mujoco.ts'),
+  draco3dgltf: resolve('api/browser/draco.ts'),
+};
 
 /** Bundles code that uses the browser platform into modules that need nothing beside them. */
 export function bundleForBrowser(options: BuildOptions) {
@@ -19,7 +23,7 @@ export function bundleForBrowser(options: BuildOptions) {
     format: 'esm',
     target: 'es2022',
     logLevel: 'warning',
-    plugins: [notePackages, embedFiles, browserMujoco, withoutNode, shakeZod],
+    plugins: [notePackages, embedFiles, standIns, withoutNode, shakeZod],
     ...options,
   });
 }
@@ -40,12 +44,11 @@ const embedFiles: Plugin = {
   },
 };
 
-/** Puts api/browser/mujoco.ts in front of MuJoCo. */
-const browserMujoco: Plugin = {
-  name: 'mujoco',
+const standIns: Plugin = {
+  name: 'stand-ins',
   setup(bundler) {
-    bundler.onResolve({ filter: /^@mujoco\/mujoco$/ }, ({ importer }) =>
-      importer === MUJOCO_ENTRY ? undefined : { path: MUJOCO_ENTRY },
+    bundler.onResolve({ filter: /^(@mujoco\/mujoco|draco3dgltf)$/ }, ({ path, importer }) =>
+      importer === STAND_INS[path] ? undefined : { path: STAND_INS[path] },
     );
   },
 };
@@ -54,9 +57,12 @@ const browserMujoco: Plugin = {
 const withoutNode: Plugin = {
   name: 'without-node',
   setup(bundler) {
-    bundler.onLoad({ filter: /(@mujoco.mujoco.mujoco|@gltf-transform.core.dist.index)\.js$/ }, async ({ path }) => ({
-      contents: (await readFile(path, 'utf8')).replaceAll(/import\("(module|node:\w+)"\)/g, 'undefined'),
-    }));
+    bundler.onLoad(
+      { filter: /(@mujoco.mujoco.mujoco|@gltf-transform.core.dist.index|draco_decoder_gltf_nodejs)\.js$/ },
+      async ({ path }) => ({
+        contents: (await readFile(path, 'utf8')).replaceAll(/(import|require)\("(module|node:\w+)"\)/g, 'undefined'),
+      }),
+    );
   },
 };
 

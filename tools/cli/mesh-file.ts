@@ -10,6 +10,7 @@ import { extensionOf } from '../../engine/formats/mesh-parts.ts';
 import { readSurfaces } from '../../engine/formats/surfaces.ts';
 import { readTetMesh, TET_EXTENSIONS } from '../../engine/formats/tet-mesh.ts';
 import { type VtkTets, writeVtk } from '../../engine/formats/vtk.ts';
+import { mendWinding } from '../../engine/formats/winding.ts';
 import { writeOutput } from './output.ts';
 import { printResult, warn } from './terminal.ts';
 
@@ -53,7 +54,7 @@ async function makeTets(file: string, options: MeshOptions, onWarning: (message:
   }
   const parts = await readSurfaces(bytes, file, readSibling);
   if (parts.length > 1) onWarning(`${file}: its ${parts.length} parts are meshed together as one shape.`);
-  const surface = toMetres(joinSurfaces(file, parts), options.units);
+  const surface = toMetres(parts.length > 1 ? mendWinding(joinSurfaces(file, parts)) : parts[0], options.units);
   checkSize(surface.positions, surface.triangles);
   return coverSurface(surface, { tets: options.tets }).lattice;
 }

@@ -4,7 +4,7 @@ import type { SceneOverrides } from '../../api/scene.ts';
 import { type JointMap, ROLES, UP_AXES } from '../../engine/authoring/rig/roles.ts';
 import { BACKEND_CHOICES } from '../../engine/simulation/tissue/backend.ts';
 import { QUALITIES } from '../../engine/simulation/tissue/quality.ts';
-import { MAX_SECONDS, MAX_THREADS, SKELETONS } from '../../scenes/schema.ts';
+import { FPS, MAX_SECONDS, MAX_THREADS, SKELETONS } from '../../scenes/schema.ts';
 import { integerIn, numberIn } from './numbers.ts';
 
 export interface SceneOptions extends SceneOverrides {
@@ -18,12 +18,13 @@ export interface SceneOptions extends SceneOverrides {
 }
 
 /** A command that takes a scene, with the options that choose its body and its clip. */
-export function sceneCommand(program: Command, name: string): Command {
+export function sceneCommand(program: Command, name: string, clip = clipOption()): Command {
   return program
     .command(name)
     .argument('<scene>', 'a JSON scene, or the name of a shipped one')
-    .option('--clip <file>', 'another clip: BVH, glTF (FILE#NAME picks an animation), or key poses as JSON')
+    .addOption(clip)
     .option('--range <a:b>', "the clip's first and last frames to use, counted from 0", parseRange)
+    .option('--fps <rate>', "the clip's frames a second, in place of what its file says", numberIn(FPS.least, FPS.most))
     .option('--loop', 'repeat the clip, even if it does not end as it began')
     .option(
       '--map <role=name>',
@@ -37,9 +38,9 @@ export function sceneCommand(program: Command, name: string): Command {
 }
 
 /** A command that also steps its scene. */
-export function steppingCommand(program: Command, name: string): Command {
+export function steppingCommand(program: Command, name: string, clip = clipOption()): Command {
   const { fat, gain } = SKIN_RANGES;
-  return sceneCommand(program, name)
+  return sceneCommand(program, name, clip)
     .option(
       '--seconds <s>',
       "simulated time (default: the scene's, else one pass of its clip)",
@@ -55,6 +56,15 @@ export function steppingCommand(program: Command, name: string): Command {
     .option('--character-map <role=name>', "which of the character's joints has a role; may be repeated", parseMap)
     .option('--fat <metres>', `fat under the skin (default: ${fat.usual})`, numberIn(0, fat.most))
     .option('--gain <x>', `scale the muscles' motion in the skin (default: ${gain.usual})`, numberIn(0, gain.most));
+}
+
+export function clipOption(): Option {
+  const meaning = 'another clip: BVH, glTF (FILE#NAME picks an animation), or key poses as JSON';
+  return new Option('--clip <file>', meaning).argParser((file, earlier?: string) => {
+    if (earlier !== undefined)
+      throw new InvalidArgumentError(`This command plays one clip, and has ${earlier} already.`);
+    return file;
+  });
 }
 
 export function backendOption(): Option {

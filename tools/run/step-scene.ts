@@ -31,7 +31,7 @@ export async function stepScene(
   outputs: readonly ((run: Run) => Recorder)[] = [],
   figures = FIGURES,
 ): Promise<{ report: Report; profiler: Profiler }> {
-  const scene = await loadScene(nodePlatform, name, options);
+  const scene = await loadScene(nodePlatform, name, options, warn);
   const dress = await prepareSkins(options);
   const profiler = new Profiler(Number.POSITIVE_INFINITY);
   const faults: Fault[] = [];

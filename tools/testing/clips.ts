@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { takeFromBvh } from '../../engine/authoring/motion/bvh-take.ts';
+import { animationFromBvh } from '../../engine/authoring/motion/bvh-source.ts';
 import { clipFromKeys, keyedClipSchema } from '../../engine/authoring/motion/keyed-clip.ts';
-import { clipFromTake, type TakeOptions } from '../../engine/authoring/motion/take-clip.ts';
+import { type RetargetOptions, retargetClip } from '../../engine/authoring/motion/retarget-clip.ts';
 import { posePoint } from '../../engine/core/geometry/poses.ts';
 import type { Bvh } from '../../engine/formats/bvh.ts';
 import { readJson } from '../../engine/formats/json.ts';
@@ -43,8 +43,8 @@ export function centreAccelerations(figure: Figure, clip: Clip): Float64Array[] 
 }
 
 /** A BVH file's motion on a figure, retargeted but not yet put on the floor. */
-export function clipFromBvh(figure: Figure, bvh: Bvh, file: string, options?: TakeOptions): Clip {
-  return clipFromTake(figure, takeFromBvh(bvh), [0, bvh.frames.length - 1], file, options);
+export function clipFromBvh(figure: Figure, bvh: Bvh, file: string, options?: RetargetOptions): Clip {
+  return retargetClip(figure, animationFromBvh(bvh), [0, bvh.frames.length - 1], file, options);
 }
 
 /** How a clip's feet meet the floor: the share of frames with a foot on it, the deepest corner (m), and their slide (m/s). */

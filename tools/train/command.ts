@@ -33,7 +33,7 @@ export async function trainScene(name: string, options: TrainOptions): Promise<v
     const remedy = 'Go on with it by --resume, give another --out, or delete it to train afresh.';
     throw new InputError(checkpoint, 'it holds earlier training', remedy);
   }
-  const scene = await loadScene(nodePlatform, name, options);
+  const scene = await loadScene(nodePlatform, name, options, warn);
   const { task, sites } = await loadTask(scene, options.clip !== undefined);
   const Kind = options.learner === 'tfjs' ? await (await import('./tfjs-learner.ts')).loadTfjsLearner(warn) : Learner;
   const agent = new Agent(task, options.seed, Kind);

@@ -19,6 +19,7 @@ import {
   soleHeight,
 } from '../../simulation/skeleton/leg.ts';
 import { SIDES } from '../rig/roles.ts';
+import { armsOf, clearArms } from './clear-arms.ts';
 import { type Foot, findBelt, findContacts, findFloor, footOf, traceFoot } from './footfalls.ts';
 import { limitJoints } from './limits.ts';
 import { lockFoot } from './lock-foot.ts';
@@ -93,27 +94,33 @@ function survey(figure: Figure, legs: readonly Leg[], { frames, frameTime }: Cli
   const poses = frames.map((frame) => poseFigure(figure, frame));
   const feet = legs.map((leg) => poses.map((pose) => footOf(figure, leg, pose)));
   const paths = legs.map((leg, side) => traceFoot(figure, leg, feet[side]));
-  // A shank's box comes down to the ankle, and so moves with the foot.
-  const others = [...figure.bones.keys()].filter(
-    (bone) => !figure.bones[bone].contact && !legs.some(({ shank }) => shank === bone),
-  );
-  const otherHeights = poses.map((pose) => Math.min(...others.map((bone) => boxBottom(figure, pose, bone))));
-  return { poses, feet, paths, otherHeights, floor: findFloor(paths, otherHeights, frameTime) };
+  const others = otherBones(figure, legs);
+  const otherHeights = poses.map((pose) => lowestOf(figure, pose, others));
+  return { poses, feet, paths, floor: findFloor(paths, otherHeights, frameTime) };
 }
 
+/** All but the feet. A shank's box comes down to the ankle, and so moves with the foot. */
+const otherBones = ({ bones }: Figure, legs: readonly Leg[]): number[] =>
+  [...bones.keys()].filter((bone) => !bones[bone].contact && !legs.some(({ shank }) => shank === bone));
+
+const lowestOf = (figure: Figure, poses: Poses, bones: readonly number[]): number =>
+  Math.min(...bones.map((bone) => boxBottom(figure, poses, bone)));
+
 function plant(figure: Figure, legs: readonly Leg[], clip: Clip): Posture[] {
-  const { frames, frameTime } = clip;
-  const { poses, feet, paths, otherHeights, floor } = survey(figure, legs, clip);
+  const { frameTime } = clip;
+  const { poses, feet, paths, floor } = survey(figure, legs, clip);
   const reach = FLOOR_SECONDS / frameTime;
-  const steps = frames.map((_, i) =>
-    travelOf({ ...clip, frames: frames.slice(Math.max(i - 1, 0), Math.max(i + 1, 2)) }),
+  const steps = clip.frames.map((_, i) =>
+    travelOf({ ...clip, frames: clip.frames.slice(Math.max(i - 1, 0), Math.max(i + 1, 2)) }),
   );
   const speeds = blur(
     steps.map((step) => vec3n.length(step) / frameTime),
     reach,
   );
   const contacts = findContacts(paths, floor, speeds, frameTime);
-  const underfoot = frames.map((_, i) => paths.flatMap(({ heights }, side) => (contacts[side][i] ? heights[i] : [])));
+  const underfoot = clip.frames.map((_, i) =>
+    paths.flatMap(({ heights }, side) => (contacts[side][i] ? heights[i] : [])),
+  );
   const levels = underfoot.some((heights) => heights.length > 0)
     ? bridge(underfoot.map((heights) => (heights.length > 0 ? mean(heights) : undefined)))
     : floor;
@@ -128,7 +135,7 @@ function plant(figure: Figure, legs: readonly Leg[], clip: Clip): Posture[] {
   const headrooms = poses.map((pose, i) =>
     legs.map((leg, side) =>
       bearing[side][i]
-        ? headroom(hipPosition(figure, leg, pose), locked[side][i], longestSpan(figure, leg, frames[i])) - lifts[i]
+        ? headroom(hipPosition(figure, leg, pose), locked[side][i], longestSpan(figure, leg, clip.frames[i])) - lifts[i]
         : 0,
     ),
   );
@@ -136,8 +143,14 @@ function plant(figure: Figure, legs: readonly Leg[], clip: Clip): Posture[] {
     headrooms.map((rooms) => Math.min(0, ...rooms)),
     reach * 0.6,
   );
+  const floors = lifts.map((lift, i) => -lift - drops[i]);
+  const trunk = otherBones(figure, legs).filter((bone) => !armsOf(figure).flat().includes(bone));
+  const resting = poses.map((pose, i) => Math.min(floors[i], lowestOf(figure, pose, trunk)));
+  const frames = clearArms(figure, clip.frames, resting, reach / 2);
   const depths = smoothBelow(
-    otherHeights.map((height, i) => Math.min(0, height + lifts[i] + drops[i])),
+    frames.map((frame, i) =>
+      Math.min(0, lowestOf(figure, poseFigure(figure, frame), otherBones(figure, legs)) + lifts[i] + drops[i]),
+    ),
     reach / 2,
   );
   return frames.map((frame, i) => {

@@ -2,14 +2,14 @@ import { quatn, vec3n } from 'wgpu-matrix';
 import { type Clip, keepToJoints } from '../../simulation/motion/clip.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { restPosture, rotationAt } from '../../simulation/skeleton/kinematics.ts';
-import type { Take } from '../rig/rig.ts';
+import type { SourceAnimation } from '../rig/source.ts';
 
 const METRES_A_UNIT = 0.01;
 /** A figure's own rig has every joint within this of the figure's, metres. */
 const SAME_PLACE = 0.04;
 
-/** For each bone, the joint that its `bvhName` gives, or -1. Nothing unless the take is on the figure's own rig. */
-export function ownJoints({ bones }: Figure, { joints, rest }: Take): number[] | undefined {
+/** For each bone, the joint that its `bvhName` gives, or -1. Nothing unless the animation is on the figure's own rig. */
+export function ownJoints({ bones }: Figure, { joints, rest }: SourceAnimation): number[] | undefined {
   const own = bones.map(({ bvhName }) => joints.findIndex(({ name }) => name === bvhName));
   if (own[0] < 0) return undefined;
   const inPlace = bones.every(({ bvhName, joint }, bone) => {
@@ -21,9 +21,9 @@ export function ownJoints({ bones }: Figure, { joints, rest }: Take): number[] |
 }
 
 /** Copies the rotations of a figure's own rig as they are, as MASS does. Only the strides are scaled to its legs. */
-export function copyTake(
+export function copyRotations(
   figure: Figure,
-  take: Take,
+  source: SourceAnimation,
   joints: readonly number[],
   [first, last]: readonly [number, number],
 ): Clip {
@@ -34,10 +34,10 @@ export function copyTake(
   const legLength = (at: (bone: number) => number[]) =>
     legBones.reduce((sum, bone) => sum + vec3n.distance(at(bone), at(bones[bone].parent)), 0);
   const scale =
-    legLength((bone) => [...bones[bone].joint.centre]) / legLength((bone) => take.rest[joints[bone]].position) ||
+    legLength((bone) => [...bones[bone].joint.centre]) / legLength((bone) => source.rest[joints[bone]].position) ||
     METRES_A_UNIT;
   const frames = Array.from({ length: last - first + 1 }, (_, i) => {
-    const pose = take.pose(first + i);
+    const pose = source.pose(first + i);
     const posture = restPosture(figure);
     const world: number[][] = [];
     for (const [bone, { parent }] of bones.entries()) {
@@ -49,5 +49,5 @@ export function copyTake(
     return keepToJoints(figure, posture);
   });
   const driven = [...joints.keys()].filter((bone) => bone > 0 && joints[bone] >= 0);
-  return { frameTime: take.frameTime, frames, loop: false, driven };
+  return { frameTime: source.frameTime, frames, loop: false, driven };
 }

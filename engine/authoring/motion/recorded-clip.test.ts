@@ -6,7 +6,7 @@ import { type Bvh, readBvh, writeBvh } from '../../formats/bvh.ts';
 import { findBone } from '../../simulation/skeleton/edits.ts';
 import { type Posture, poseFigure, restPosture } from '../../simulation/skeleton/kinematics.ts';
 import { humanFigure } from '../human/generate.ts';
-import { takeFromBvh } from './bvh-take.ts';
+import { animationFromBvh } from './bvh-source.ts';
 import { headAlongZ } from './prepare.ts';
 import { type RecordedOptions, recordedClip } from './recorded-clip.ts';
 
@@ -18,7 +18,7 @@ const speedOf = (frames: readonly Posture[]) =>
   (frames[frames.length - 1][2] - frames[0][2]) / ((frames.length - 1) * FRAME_TIME);
 const write = (style: BvhStyle, frames = walk) => bvhInStyle(figure, frames, FRAME_TIME, { units: 100, ...style });
 const read = (bvh: Bvh, options?: RecordedOptions, onto = figure) =>
-  recordedClip(onto, takeFromBvh(readBvh(writeBvh(bvh), 'a.bvh')), [0, bvh.frames.length - 1], 'a.bvh', options);
+  recordedClip(onto, animationFromBvh(readBvh(writeBvh(bvh), 'a.bvh')), [0, bvh.frames.length - 1], 'a.bvh', options);
 
 const retarget = (bvh: Bvh) => headAlongZ(clipFromBvh(figure, bvh, 'a.bvh')).frames;
 

@@ -1,12 +1,12 @@
 import type { Clip } from '../../simulation/motion/clip.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
-import type { Take } from '../rig/rig.ts';
+import type { SourceAnimation } from '../rig/source.ts';
 import { groundClip } from './ground.ts';
-import { copyTake, ownJoints } from './own-clip.ts';
+import { copyRotations, ownJoints } from './own-clip.ts';
 import { endsAsItBegan } from './prepare.ts';
-import { clipFromTake, type TakeOptions } from './take-clip.ts';
+import { type RetargetOptions, retargetClip } from './retarget-clip.ts';
 
-export interface RecordedOptions extends TakeOptions {
+export interface RecordedOptions extends RetargetOptions {
   readonly loop?: boolean;
   /** Whether to retarget and ground also a clip that is on the figure's own rig, in place of copying it. */
   readonly retarget?: boolean;
@@ -15,15 +15,15 @@ export interface RecordedOptions extends TakeOptions {
 /** The frames of `range` as the figure can play them: within its joints' limits, and on the floor if it has one. */
 export function recordedClip(
   figure: Figure,
-  take: Take,
+  source: SourceAnimation,
   range: readonly [number, number],
   place: string,
   options: RecordedOptions = {},
 ): Clip {
-  const own = ownJoints(figure, take);
+  const own = ownJoints(figure, source);
   const retargets = options.retarget && figure.bones.some(({ role }) => role);
   const clip =
-    own && !retargets ? copyTake(figure, take, own, range) : clipFromTake(figure, take, range, place, options);
+    own && !retargets ? copyRotations(figure, source, own, range) : retargetClip(figure, source, range, place, options);
   const { loop = endsAsItBegan(figure, clip) } = options;
   const stands = figure.bones[0].joint.type === 'free' && !figure.submerged;
   return stands && (!own || retargets) ? groundClip(figure, clip, loop, place) : { ...clip, loop };

@@ -1,7 +1,6 @@
 import { quatn, vec3n } from 'wgpu-matrix';
-import type { Humanoid } from './match-humanoid.ts';
-import type { RigPose } from './rig.ts';
-import type { Role } from './roles.ts';
+import type { Humanoid, Role } from './roles.ts';
+import type { SourcePose } from './source.ts';
 
 // Measures of a posed humanoid, and the vector sums that they need.
 
@@ -48,7 +47,7 @@ export function snapToAxis(direction: number[], within: number): number[] {
 export class Landmarks {
   constructor(
     readonly humanoid: Humanoid,
-    readonly pose: RigPose,
+    readonly pose: SourcePose,
   ) {}
 
   has(...roles: Role[]): boolean {

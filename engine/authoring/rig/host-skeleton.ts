@@ -5,9 +5,10 @@ import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { restPosture } from '../../simulation/skeleton/kinematics.ts';
 import { hasLegs } from './calibrate.ts';
 import { Landmarks } from './directions.ts';
+import type { MatchOptions } from './match-humanoid.ts';
 import { matchForFigure, Retarget } from './retarget.ts';
-import { type Placement, placementOf } from './rig.ts';
-import type { JointMap } from './roles.ts';
+import { isMirrored, type SkinWeights, skinnedSkeleton } from './skinned-skeleton.ts';
+import { type Placement, placementOf, type SourceSkeleton } from './source.ts';
 
 /** Sixteen numbers, column by column. */
 interface HostMatrix {
@@ -22,6 +23,8 @@ export interface HostSkeleton {
     readonly parent?: object | null;
     /** In the runtime's world: metres, with +Y up. */
     readonly matrixWorld: HostMatrix;
+    /** `humanBone` is the VRM humanoid bone that it is, such as `leftUpperArm`. This outranks its name. */
+    readonly userData?: { readonly humanBone?: string };
   }[];
   /** The inverses of the bones' matrices in the bind pose. Without them, it must be standing at rest when it is given. */
   readonly boneInverses?: readonly HostMatrix[];
@@ -31,7 +34,7 @@ export interface HostSkeleton {
 const MOST_SCALE = 10;
 
 /** Learns a host's rig, and gives the function that reads its pose. @param place Names it in messages. */
-export function readHost(figure: Figure, skeleton: HostSkeleton, place: string, map?: JointMap): HostPose {
+export function readHost(figure: Figure, skeleton: HostSkeleton, place: string, options: MatchOptions = {}): HostPose {
   if (!Array.isArray(skeleton?.bones) || !skeleton.bones.every((bone) => bone?.matrixWorld?.elements?.length === 16)) {
     throw new InputError(
       place,
@@ -40,10 +43,34 @@ export function readHost(figure: Figure, skeleton: HostSkeleton, place: string, 
     );
   }
   const { bones, boneInverses }: HostSkeleton = skeleton;
-  const rest = bones.map(({ matrixWorld }, i) =>
-    placementOf(boneInverses?.[i] ? mat4n.inverse(Array.from(boneInverses[i].elements)) : matrixWorld.elements),
+  const posed = () => bones.map(({ matrixWorld }) => Array.from<number>(matrixWorld.elements));
+  const bound = posed().map((matrix, i): number[] =>
+    boneInverses?.[i] ? mat4n.inverse(Array.from(boneInverses[i].elements)) : matrix,
   );
-  const humanoid = matchForFigure(figure, { joints: jointsOf(bones, place), rest }, place, map);
+  const [joints, meshes] = [jointsOf(bones, place), meshesOn(skeleton, bound)];
+  const learn = (given: MatchOptions) =>
+    poseReader(figure, bones, skinnedSkeleton(joints, bound, posed(), meshes), place, given);
+  // A game may flip its character at any time, to face the other way.
+  const handedness = () => Number(isMirrored(bones[0].matrixWorld.elements));
+  const readers: HostPose[] = [];
+  const first = learn(options);
+  readers[handedness()] = first;
+  return (out) => {
+    const hand = handedness();
+    readers[hand] ??= learn({ map: options.map });
+    readers[hand](out);
+  };
+}
+
+function poseReader(
+  figure: Figure,
+  bones: HostSkeleton['bones'],
+  source: SourceSkeleton,
+  place: string,
+  options: MatchOptions,
+): HostPose {
+  const { rest } = source;
+  const humanoid = matchForFigure(figure, source, place, options);
   const retarget = new Retarget(figure, humanoid, rest, place);
   const used = Object.values(humanoid);
   const pose: Placement[] = [...rest];
@@ -81,6 +108,43 @@ function jointsOf(bones: HostSkeleton['bones'], place: string) {
       line.add(above);
     }
     const parent = [...line].slice(1).find((above) => indices.has(above));
-    return { name: `${bone.name}`, parent: indices.get(parent as object) ?? -1 };
+    return { name: `${bone.name}`, parent: indices.get(parent as object) ?? -1, role: bone.userData?.humanBone };
   });
+}
+
+/** As much of a three.js object as tells which bones carry skin. */
+interface HostObject {
+  readonly parent?: HostObject | null;
+  readonly children?: readonly HostObject[];
+  readonly skeleton?: object;
+  readonly bindMatrix?: HostMatrix;
+  readonly geometry?: { readonly attributes: Readonly<Record<string, HostAttribute | undefined>> };
+}
+
+interface HostAttribute {
+  readonly count: number;
+  getComponent(vertex: number, component: number): number;
+}
+
+/** The skinned meshes that a skeleton moves, if they are in the same scene graph. */
+function meshesOn(skeleton: HostSkeleton, bound: readonly number[][]): SkinWeights[] {
+  let root = skeleton.bones[0] as HostObject | undefined;
+  while (root?.parent) root = root.parent;
+  const objects = new Set(root ? [root] : []);
+  for (const { children = [] } of objects) for (const child of children) objects.add(child);
+  const read = (from: HostAttribute | undefined, width: number) =>
+    new Float32Array(width * (from?.count ?? 0)).map(
+      (_, i) => from?.getComponent(Math.floor(i / width), i % width) ?? 0,
+    );
+  return [...objects]
+    .filter((object) => object.skeleton === skeleton)
+    .map(({ geometry, bindMatrix }) => ({
+      positions: read(geometry?.attributes.position, 3),
+      joints: Uint16Array.from(read(geometry?.attributes.skinIndex, 4)),
+      weights: read(geometry?.attributes.skinWeight, 4),
+      skeleton: [...bound.keys()],
+      inverseBinds: bound.map((matrix) =>
+        mat4n.multiply(mat4n.inverse(matrix), Array.from(bindMatrix?.elements ?? mat4n.identity())),
+      ),
+    }));
 }

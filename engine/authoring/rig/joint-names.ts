@@ -10,6 +10,7 @@ const PARTS = {
   lowerLeg: 'low(er)?leg|leglower|shin|calf|knee|tibia|shank',
   ankle: 'ankle',
   toes: 'toes?|toebase|ball',
+  collar: 'clavicle|collar(bone)?',
   neck: 'neck(lower)?',
   head: 'head',
   foot: 'foot',
@@ -23,7 +24,7 @@ export type Part = keyof typeof PARTS;
 const PATTERNS = Object.entries(PARTS).map(
   ([part, words]) => [part as Part, new RegExp(`(${words})(bend|bind|bone|def|jnt|joint)?$`)] as const,
 );
-const GLUED_SIDE = new RegExp(`^[lr](?=(${Object.values(PARTS).join('|')}|clavicle)$)`);
+const GLUED_SIDE = new RegExp(`^[lr](?=(${Object.values(PARTS).join('|')})$)`);
 const HELPER = /^(ik|fk|mch|org|ctrl|pole|target|twist|roll|tweak)$/;
 const TIP = /^(end|nub|tip|top|site)$/;
 
@@ -33,6 +34,8 @@ export interface JointLabel {
   readonly part: Part | undefined;
   /** A control or a twist joint, which the limb does not bend at. */
   readonly helper: boolean;
+  /** It is marked as one that deforms the mesh, as Rigify marks them. */
+  readonly deform: boolean;
   /** It only marks where its parent ends. */
   readonly tip: boolean;
 }
@@ -47,6 +50,7 @@ export function labelJoint(name: string): JointLabel {
     side: side ? (side[0] === 'l' ? 'left' : 'right') : undefined,
     part: PATTERNS.find(([, pattern]) => pattern.test(letters))?.[0],
     helper: words.some((word) => HELPER.test(word)),
+    deform: words.some((word) => /^def(orm)?$/.test(word)),
     tip: TIP.test(words.findLast((word) => word.length > 1) ?? ''),
   };
 }

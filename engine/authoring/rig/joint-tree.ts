@@ -1,11 +1,8 @@
 import { vec3n } from 'wgpu-matrix';
 import { type JointLabel, labelJoint } from './joint-names.ts';
+import type { SourceJoint } from './source.ts';
 
-/** A joint of any rig, from any format. */
-export interface RigJoint {
-  readonly name: string;
-  /** An index into the rig's joints; -1 for a root. */
-  readonly parent: number;
+export interface PlacedJoint extends SourceJoint {
   /** In the rig's world, in any unit and any pose. */
   readonly position: ArrayLike<number>;
 }
@@ -16,10 +13,14 @@ export class JointTree {
   readonly children: readonly number[][];
   /** For each joint, itself and then its ancestors, up to its root. */
   readonly lineages: readonly number[][];
+  /** Whether each joint carries skin. With no mesh to tell, those that are named so do, or else all. */
+  readonly deforms: readonly boolean[];
+  /** The length of the longest path down from a root. */
+  readonly size: number;
   /** For each joint, the length of the longest path down from it. */
   private readonly reaches: number[];
 
-  constructor(readonly joints: readonly RigJoint[]) {
+  constructor(readonly joints: readonly PlacedJoint[]) {
     this.labels = joints.map(({ name }) => labelJoint(name));
     this.children = joints.map(() => []);
     this.reaches = joints.map(() => 0);
@@ -33,6 +34,9 @@ export class JointTree {
       }
       return lineage;
     });
+    this.size = Math.max(0, ...this.reaches);
+    const signs = [joints.map(({ skinCentre }) => !!skinCentre), this.labels.map(({ deform }) => deform)];
+    this.deforms = signs.find((marks) => marks.includes(true)) ?? joints.map(() => true);
   }
 
   depth(joint: number): number {
@@ -48,8 +52,12 @@ export class JointTree {
     return this.lineages[a].find((above) => this.isBelow(b, above));
   }
 
+  at(joint: number): number[] {
+    return Array.from(this.joints[joint].position);
+  }
+
   span(from: number, to: number): number[] {
-    return vec3n.subtract(Array.from(this.joints[to].position), Array.from(this.joints[from].position));
+    return vec3n.subtract(this.at(to), this.at(from));
   }
 
   distance(a: number, b: number): number {

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../core/errors.ts';
-import { matchHumanoid, type RigJoint } from './match-humanoid.ts';
+import type { PlacedJoint } from './joint-tree.ts';
+import { type MatchOptions, matchHumanoid as matchSkeleton } from './match-humanoid.ts';
 import { ROLES } from './roles.ts';
 
 /**
@@ -116,7 +117,7 @@ const RIGS: Record<string, Outline> = {
 };
 
 function build(outline: Outline) {
-  const joints: RigJoint[] = [];
+  const joints: PlacedJoint[] = [];
   const roles: Record<string, number> = {};
   const chain = (text: string, parent: number, side = -1) => {
     const links = text.split(',').map((link) => link.replace('%', outline.sides[side]).split('>'));
@@ -139,7 +140,12 @@ function build(outline: Outline) {
   return { joints, roles };
 }
 
-const renamed = (joints: RigJoint[], change: (name: string, i: number) => string) =>
+const matchHumanoid = (joints: PlacedJoint[], place: string, options?: MatchOptions) => {
+  const rest = joints.map(({ position }) => ({ position: Array.from(position), rotation: [0, 0, 0, 1] }));
+  return matchSkeleton({ joints, rest }, place, options).humanoid;
+};
+
+const renamed = (joints: PlacedJoint[], change: (name: string, i: number) => string) =>
   joints.map((joint, i) => ({ ...joint, name: change(joint.name, i) }));
 
 test.for(Object.keys(RIGS))('%s is matched, also as three.js spells its names', (name) => {

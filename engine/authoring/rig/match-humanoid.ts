@@ -1,18 +1,24 @@
+import { vec3n } from 'wgpu-matrix';
 import { InputError } from '../../core/errors.ts';
+import { attachLooseBranches, findControls, withoutControls } from './deform-hierarchy.ts';
 import type { Part } from './joint-names.ts';
-import { JointTree, type RigJoint } from './joint-tree.ts';
-import { limbByNames, limbsByShape } from './limbs.ts';
-import { ARM, ESSENTIAL_ROLES, type JointMap, LEG, ROLES, type Role, SIDES } from './roles.ts';
-
-export type { RigJoint };
-
-/** The index of the joint that plays each role. */
-export type Humanoid = Partial<Record<Role, number>>;
+import { JointTree, type PlacedJoint } from './joint-tree.ts';
+import { leftOfFeet, limbByNames, limbsByShape } from './limbs.ts';
+import { ARM, ESSENTIAL_ROLES, type Humanoid, type JointMap, LEG, ROLES, type Role, SIDES } from './roles.ts';
+import type { SourceSkeleton } from './source.ts';
 
 export interface MatchOptions {
   readonly map?: JointMap;
   /** The roles without which the rig is refused. By default the hips, the spine and three joints of each limb. */
   readonly needs?: readonly Role[];
+  /** Is told if the match is a guess. */
+  readonly onWarning?: (message: string) => void;
+}
+
+export interface Match {
+  readonly humanoid: Humanoid;
+  /** For each joint, the one that it goes with in a body, whatever it hangs from in its file; -1 for none. */
+  readonly parents: readonly number[];
 }
 
 export const MAX_RIG_JOINTS = 2048;
@@ -20,11 +26,12 @@ export const MAX_RIG_JOINTS = 2048;
 const LONGEST_NECK = 4;
 
 /**
- * Finds a humanoid in a rig: limbs by their names, else by the shape of the hierarchy, and the trunk between them.
- * @param joints In any order.
+ * Finds a humanoid among the joints that deform a rig. A map outranks the file's own table of bones, that outranks the
+ * joints' names, and those outrank its shape. The trunk is what lies between the limbs.
  * @param place Names the rig in messages.
  */
-export function matchHumanoid(joints: readonly RigJoint[], place: string, options: MatchOptions = {}): Humanoid {
+export function matchHumanoid(skeleton: SourceSkeleton, place: string, options: MatchOptions = {}): Match {
+  const joints = skeleton.joints.map((joint, index) => ({ ...joint, position: skeleton.rest[index].position }));
   if (joints.length > MAX_RIG_JOINTS) {
     throw new InputError(
       place,
@@ -32,19 +39,43 @@ export function matchHumanoid(joints: readonly RigJoint[], place: string, option
       `Export the body alone, with at most ${MAX_RIG_JOINTS}.`,
     );
   }
-  const tree = new JointTree(joints);
-  const given = lookUp(joints, options.map ?? {}, place);
-  const limbs = { ...findLimbs(tree, given), ...given };
+  const declared = joints.flatMap(({ role }, joint) => (ROLES.includes(role as Role) ? [[role, joint]] : []));
+  const given: Humanoid = { ...Object.fromEntries(declared), ...lookUp(joints, options.map ?? {}, place) };
+  const whole = new JointTree(joints);
+  const controls = findControls(whole, Object.values(given));
+  const deforming = withoutControls(whole, controls);
+  const { limbs, guessed } = findLimbs(deforming, given);
+  const tree = attachLooseBranches(deforming, limbs, controls);
   const found = { ...limbs, ...findTrunk(tree, limbs), ...given };
   const missing = (options.needs ?? ESSENTIAL_ROLES).filter((role) => found[role] === undefined);
   if (missing.length > 0) {
     const remedy = `If it is a humanoid, name them in a map, such as ${missing[0]}=NAME.`;
     throw new InputError(place, `it has no joint for ${missing.join(', ')}`, remedy);
   }
-  return Object.fromEntries(Object.entries(found).filter(([, joint]) => joint !== undefined));
+  if (guessed.length > 0) {
+    const guesses = guessed.map((role) => `${role}=${JSON.stringify(joints[found[role] as number].name)}`).join(', ');
+    options.onWarning?.(
+      `${place}: its joints' names do not say which limb is which, so ${guesses} is a guess from its shape. If that is wrong, name the joints in a map.`,
+    );
+  }
+  const swaps = skeleton.mirrored && !feetAgree(tree, found);
+  const roles = Object.entries(found).filter(([, joint]) => joint !== undefined);
+  return {
+    humanoid: Object.fromEntries(roles.map(([role, joint]) => [swaps ? otherSide(role) : role, joint])),
+    parents: tree.joints.map(({ parent }, joint) => controls.get(joint) ?? parent),
+  };
 }
 
-function lookUp(joints: readonly RigJoint[], map: JointMap, place: string): Humanoid {
+const otherSide = (role: string) => role.replace(/^left|^right/, (side) => (side === 'left' ? 'right' : 'left'));
+
+/** Whether the left leg is on the left of where the toes point, as when a negative scale mends a left-handed rig. */
+function feetAgree(tree: JointTree, humanoid: Humanoid): boolean {
+  const legs = SIDES.map((side) => LEG.map((part) => humanoid[`${side}${part}`] ?? -1));
+  const left = !legs.flat().includes(-1) && leftOfFeet(tree, legs);
+  return !!left && vec3n.dot(left, tree.span(legs[1][0], legs[0][0])) > 0;
+}
+
+function lookUp(joints: readonly PlacedJoint[], map: JointMap, place: string): Humanoid {
   const given: Humanoid = {};
   for (const [key, name] of Object.entries(map)) {
     const role = ROLES.find((known) => known === key);
@@ -59,8 +90,10 @@ function lookUp(joints: readonly RigJoint[], map: JointMap, place: string): Huma
   return given;
 }
 
-function findLimbs(tree: JointTree, given: Humanoid): Humanoid {
+/** `guessed` has the first role of each limb that only its shape gave away. */
+function findLimbs(tree: JointTree, given: Humanoid): { limbs: Humanoid; guessed: Role[] } {
   const found: Humanoid = {};
+  const guessed: Role[] = [];
   const sideOf = (joint: number) =>
     SIDES.find((side) => ROLES.some((role) => role.startsWith(side) && given[role] === joint)) ??
     tree.labels[joint].side;
@@ -83,8 +116,9 @@ function findLimbs(tree: JointTree, given: Humanoid): Humanoid {
       (joint, step) => named[step] === joint || (named[step] === undefined && !taken.includes(joint)),
     );
     for (const [step, role] of roles.entries()) found[role] = agrees ? shape?.[step] : named[step];
+    if (agrees && named.includes(undefined)) guessed.push(roles[named.indexOf(undefined)]);
   }
-  return found;
+  return { limbs: { ...found, ...given }, guessed };
 }
 
 /** The joints between the limbs, and the head and toes beyond them. */

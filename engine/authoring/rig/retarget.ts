@@ -2,18 +2,20 @@ import { quatn, vec3n } from 'wgpu-matrix';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { type Posture, restPosture, rotationAt } from '../../simulation/skeleton/kinematics.ts';
 import { limitJoint } from '../motion/limits.ts';
-import { type Calibration, calibrate, hasLegs } from './calibrate.ts';
-import { Landmarks } from './directions.ts';
+import { type Calibration, type Collars, calibrate, hasLegs } from './calibrate.ts';
+import { DEGREE, Landmarks, shortestTurn } from './directions.ts';
 import { type HingedLimb, hingedLimbs, layLimb } from './hinged-limb.ts';
-import { type Humanoid, matchHumanoid } from './match-humanoid.ts';
-import type { Rig, RigPose } from './rig.ts';
-import { ESSENTIAL_ROLES, type JointMap, type Role } from './roles.ts';
+import { type MatchOptions, matchHumanoid } from './match-humanoid.ts';
+import { ESSENTIAL_ROLES, type Humanoid, type Role, SIDES } from './roles.ts';
+import type { SourcePose, SourceSkeleton } from './source.ts';
+
+/** A collar bone lies this much lower with the arm hanging than in a T-pose, roughly. */
+const COLLAR_DROP = 8 * DEGREE;
 
 /** Finds in a rig the joints that a figure needs: a whole humanoid, unless the figure is only part of one. */
-export function matchForFigure(figure: Figure, { joints, rest }: Rig, place: string, map?: JointMap): Humanoid {
-  const placed = joints.map(({ name, parent }, joint) => ({ name, parent, position: rest[joint].position }));
-  const own = ESSENTIAL_ROLES.filter((role) => figure.bones.some((bone) => bone.role === role));
-  const humanoid = matchHumanoid(placed, place, { map, needs: own });
+export function matchForFigure(figure: Figure, source: SourceSkeleton, place: string, options: MatchOptions): Humanoid {
+  const needs = ESSENTIAL_ROLES.filter((role) => figure.bones.some((bone) => bone.role === role));
+  const { humanoid } = matchHumanoid(source, place, { ...options, needs });
   if (ESSENTIAL_ROLES.every((role) => role in humanoid)) return humanoid;
   return Object.fromEntries(Object.entries(humanoid).filter(([role]) => !role.endsWith('UpperLeg')));
 }
@@ -26,6 +28,7 @@ export class Retarget {
   /** The bones below the root that the rig moves. */
   readonly driven: readonly number[];
   readonly calibration: Calibration;
+  private readonly collars: Collars;
   private readonly limbs: readonly HingedLimb[];
   /** The role that moves each bone. All of a foot's toes go together. */
   private readonly roles: readonly (Role | undefined)[];
@@ -35,13 +38,13 @@ export class Retarget {
   constructor(
     private readonly figure: Figure,
     readonly humanoid: Humanoid,
-    rest: RigPose,
+    rest: SourcePose,
     place: string,
-    samples: readonly RigPose[] = [],
+    samples: readonly SourcePose[] = [],
   ) {
     const { bones } = figure;
     this.limbs = hingedLimbs(figure);
-    this.calibration = calibrate(this.limbs, humanoid, rest, samples, place);
+    ({ calibration: this.calibration, collars: this.collars } = calibrate(this.limbs, humanoid, rest, samples, place));
     this.roles = bones.map(
       ({ role, parent }) =>
         (role ?? bones[parent]?.role?.match(/^.*(?=Foot$)/)?.[0].concat('Toes')) as Role | undefined,
@@ -54,12 +57,12 @@ export class Retarget {
   }
 
   /** The figure's metres for one of the rig's units, so that its strides suit the figure's legs. */
-  scaleOf(pose: RigPose): number {
+  scaleOf(pose: SourcePose): number {
     return hasLegs(this.own) ? this.own.legLength / new Landmarks(this.humanoid, pose).legLength : 1;
   }
 
   /** @param pose With +Y up. @param scale Metres for one of its units. */
-  posture(pose: RigPose, scale: number, out: Posture = restPosture(this.figure)): Posture {
+  posture(pose: SourcePose, scale: number, out: Posture = restPosture(this.figure)): Posture {
     const { bones } = this.figure;
     const marks = new Landmarks(this.humanoid, pose);
     const wanted = this.worldRotations(marks);
@@ -97,8 +100,21 @@ export class Retarget {
     const halfWay = (a?: number[], b?: number[]) => a && b && quatn.slerp(a, b, 0.5);
     const { hips, spine, chest, upperChest, neck, head } = turns;
     turns.chest = upperChest ?? chest ?? spine;
-    turns.spine = upperChest ? halfWay(spine, chest) : chest ? spine : halfWay(hips, spine);
+    turns.spine = halfWay(spine, upperChest && chest) ?? (chest && spine) ?? halfWay(hips, turns.chest);
     turns.neck = neck ?? halfWay(turns.chest, head);
+    for (const side of SIDES) {
+      const [atEase, ends] = [this.collars[side], [`${side}Shoulder`, `${side}UpperArm`] as const];
+      if (!atEase || !turns.chest || !this.own.has(...ends)) continue;
+      // The tip of the shoulder moves as far as the rig's, on a collar bone that may be longer.
+      const collar = marks.span(...ends);
+      const share = Math.min(
+        (this.scaleOf(marks.pose) * vec3n.length(collar)) / vec3n.length(this.own.span(...ends)),
+        1,
+      );
+      const swing = shortestTurn(vec3n.transformQuat(atEase, turns.chest), vec3n.normalize(collar));
+      const swung = quatn.slerp(turns.chest, quatn.multiply(swing, turns.chest), share);
+      turns[ends[0]] = quatn.rotateZ(swung, side === 'left' ? -COLLAR_DROP : COLLAR_DROP);
+    }
     return turns;
   }
 }

@@ -23,6 +23,9 @@ export const ROLES = [
 ] as const;
 export type Role = (typeof ROLES)[number];
 
+/** The index of the joint that plays each role. */
+export type Humanoid = Partial<Record<Role, number>>;
+
 /** Joint names by role, for those that are not found unaided. */
 export type JointMap = Readonly<Partial<Record<Role, string>>>;
 

@@ -1,8 +1,8 @@
 import { InputError } from '../../core/errors.ts';
+import { MAX_MODEL_VERTICES } from '../../core/limits.ts';
 import type { SkinModel, SkinModelMesh } from '../../simulation/skin/model.ts';
 import { INFLUENCES } from '../../simulation/skin/skinning.ts';
 
-export const MAX_MODEL_VERTICES = 1_000_000;
 const MAX_NODES = 65_536;
 const EXPORT_AGAIN = 'Export it again.';
 

@@ -1,5 +1,5 @@
 import { mat3d, vec3d, vec3n } from 'wgpu-matrix';
-import { rotationTo } from '../rig/rig.ts';
+import { rotationTo } from '../rig/source.ts';
 
 /** Cells round the axis, along it, and from either end's rim to its pole. */
 const [AROUND, ALONG, CAP] = [20, 8, 3];

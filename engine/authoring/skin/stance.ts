@@ -10,10 +10,11 @@ import type { SkinModel, SkinModelMesh } from '../../simulation/skin/model.ts';
 import { applyEach, INFLUENCES, type SkinnedSurface, skinningOf } from '../../simulation/skin/skinning.ts';
 import { isStanding } from '../rig/calibrate.ts';
 import { Landmarks } from '../rig/directions.ts';
-import { type Humanoid, matchHumanoid } from '../rig/match-humanoid.ts';
+import { type Match, type MatchOptions, matchHumanoid } from '../rig/match-humanoid.ts';
 import { Retarget } from '../rig/retarget.ts';
-import { placementOf } from '../rig/rig.ts';
-import type { JointMap, Role } from '../rig/roles.ts';
+import type { Humanoid, JointMap, Role } from '../rig/roles.ts';
+import { isMirrored, skinnedSkeleton } from '../rig/skinned-skeleton.ts';
+import { placementOf } from '../rig/source.ts';
 
 /** A model in its bind pose, stood as the figure stands: on y = 0, facing +Z, and with its hips as high. */
 export interface Stance {
@@ -33,10 +34,16 @@ export interface Stance {
   readonly figurePoses: Poses;
 }
 
-export function standModel(model: SkinModel, figure: Figure, map?: JointMap): Stance {
+export function standModel(
+  model: SkinModel,
+  figure: Figure,
+  map?: JointMap,
+  onWarning?: MatchOptions['onWarning'],
+): Stance {
   const bound = bindPose(model);
   const placements = bound.nodes.map(placementOf);
-  const humanoid = findHumanoid(model, bound.nodes, map);
+  const match = findHumanoid(model, bound.nodes, { map, onWarning });
+  const { humanoid } = match;
   const marks = new Landmarks(humanoid, placements);
   if (!isStanding(marks)) {
     const problem = `its legs are bound at ${Math.round((marks.crouch * 180) / Math.PI)}° to its trunk, as no standing humanoid's are`;
@@ -47,7 +54,7 @@ export function standModel(model: SkinModel, figure: Figure, map?: JointMap): St
   posture.set(restPosture(figure).subarray(0, rotationAt(1)));
   const figurePoses = poseFigure(figure, posture);
 
-  const carrierRoles = rolesOfNodes(model, humanoid, figure);
+  const carrierRoles = rolesOfNodes(match, figure);
   const turned = joinMeshes(model, bound.nodes, turn);
   const [hips, feet] = [marks.between('UpperLeg'), marks.between('Foot')].map((p) => vec3n.transformMat4(p, turn));
   const floor = soleHeight(turned, carrierRoles, feet[1], marks.legLength);
@@ -77,6 +84,12 @@ function bindPose({ name, nodes, meshes }: SkinModel): { nodes: Float64Array[]; 
     // Exporters write anything for the joints that carry no weight.
     const used = [...new Set(mesh.joints.filter((_, slot) => mesh.weights[slot] > 0))];
     used.sort((a, b) => mesh.skeleton[a] - mesh.skeleton[b]);
+    // A mesh on a copy of the armature is bound where the original is.
+    if (!used.some((joint) => known[mesh.skeleton[joint]])) {
+      const { name: copy } = nodes[mesh.skeleton[used[0]]];
+      const names = [copy, copy.replace(/_\d+$/, '')];
+      known[mesh.skeleton[used[0]]] = known.find((matrix, node) => matrix && copy && names.includes(nodes[node].name));
+    }
     const anchor = used.find((joint) => known[mesh.skeleton[joint]]) ?? used[0];
     const inverseBind = Float64Array.from(mesh.inverseBinds[anchor]);
     const node = mesh.skeleton[anchor];
@@ -107,31 +120,43 @@ function bindPose({ name, nodes, meshes }: SkinModel): { nodes: Float64Array[]; 
 }
 
 /** Props, cameras and the like are left out, since they would look like limbs. */
-function findHumanoid({ name, nodes, meshes }: SkinModel, matrices: Float64Array[], map?: JointMap): Humanoid {
-  const joints = [...new Set(meshes.flatMap(({ skeleton }) => skeleton))].sort((a, b) => a - b);
+function findHumanoid({ name, nodes, meshes }: SkinModel, matrices: Float64Array[], options: MatchOptions): Match {
+  const declared = [...nodes.keys()].filter((node) => nodes[node].role);
+  const joints = [...new Set([...meshes.flatMap(({ skeleton }) => skeleton), ...declared])].sort((a, b) => a - b);
   const indices = new Map(joints.map((node, joint) => [node, joint]));
-  const parentOf = (node: number): number => (node < 0 ? -1 : (indices.get(node) ?? parentOf(nodes[node].parent)));
-  const rig = joints.map((node) => ({
-    name: nodes[node].name,
-    parent: parentOf(nodes[node].parent),
-    position: placementOf(matrices[node]).position,
-  }));
-  const found = Object.entries(matchHumanoid(rig, name, { map }));
-  return Object.fromEntries(found.map(([role, joint]) => [role, joints[joint]]));
+  const jointAt = (node: number): number => (node < 0 ? -1 : (indices.get(node) ?? jointAt(nodes[node].parent)));
+  const bound = joints.map((node) => matrices[node]);
+  const skeleton = skinnedSkeleton(
+    joints.map((node) => ({ ...nodes[node], parent: jointAt(nodes[node].parent) })),
+    bound,
+    bound,
+    meshes.map((mesh) => ({ ...mesh, skeleton: mesh.skeleton.map(jointAt) })),
+  );
+  const { humanoid, parents } = matchHumanoid(skeleton, name, options);
+  return {
+    humanoid: Object.fromEntries(Object.entries(humanoid).map(([role, joint]) => [role, joints[joint]])),
+    parents: nodes.map(({ parent }, node) => joints[parents[indices.get(node) ?? -1]] ?? parent),
+  };
 }
 
 /** Each node goes with the nearest joint at or above it that the figure has too. */
-function rolesOfNodes({ nodes }: SkinModel, humanoid: Humanoid, { bones }: Figure): string[] {
+function rolesOfNodes({ humanoid, parents }: Match, { bones }: Figure): string[] {
   const own = new Map(bones.map(({ role }) => [humanoid[role as Role], role]));
-  const roles: string[] = [];
-  for (const [node, { parent }] of nodes.entries()) roles.push(own.get(node) ?? roles[parent] ?? 'hips');
-  return roles;
+  return parents.map((_, node) => {
+    const line = new Set([node]);
+    for (const above of line) if (above >= 0 && !own.get(above)) line.add(parents[above]);
+    return own.get([...line].at(-1)) ?? 'hips';
+  });
 }
 
 function joinMeshes({ meshes }: SkinModel, nodes: readonly Float64Array[], matrix: Float64Array): SkinnedSurface {
   const matrices = nodes.map((node) => mat4d.multiply(matrix, node));
   const parts = meshes.map((mesh) => {
-    return { name: '', positions: applyEach(skinningOf(mesh, matrices), mesh.positions, 1), triangles: mesh.triangles };
+    const joint = mesh.joints[mesh.weights.findIndex((weight) => weight > 0)];
+    // A negative scale turns a mesh inside out.
+    const isInsideOut = isMirrored(matrices[mesh.skeleton[joint]]) !== isMirrored(mesh.inverseBinds[joint]);
+    const triangles = isInsideOut ? mesh.triangles.toReversed() : mesh.triangles;
+    return { name: '', positions: applyEach(skinningOf(mesh, matrices), mesh.positions, 1), triangles };
   });
   const { positions, triangles } = joinSurfaces('', parts);
   const joints = new Uint16Array((INFLUENCES * positions.length) / 3);

@@ -1,5 +1,5 @@
+import { pathLength } from '../../core/geometry/polyline.ts';
 import { type Dof, lineage, listDofs } from '../skeleton/dofs.ts';
-import { pathLength } from '../skeleton/edits.ts';
 import type { Figure, Waypoint } from '../skeleton/figure.ts';
 
 /** A figure's lines, reduced to the segments that cross a joint: only those change in length. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
-import type { Figure, FigureBone, LineMuscle, Waypoint } from './figure.ts';
+import { pathLength } from '../../core/geometry/polyline.ts';
+import type { Figure, FigureBone, LineMuscle } from './figure.ts';
 import { mirrorAxis, mirrorPoint } from './mirror.ts';
 
 // What a scene may change about a figure that it did not make. Each edit returns a new figure.
@@ -43,12 +44,6 @@ export function findBone({ bones }: Figure, name: string, place: string): number
   if (bone >= 0) return bone;
   const known = bones.map((candidate) => candidate.role ?? candidate.name).join(', ');
   throw new InputError(place, `the figure has no bone "${name}"`, `Use one of ${known}.`);
-}
-
-/** Metres, in the zero pose. */
-export function pathLength(path: readonly Waypoint[]): number {
-  const segments = path.slice(1).map(({ point }, i) => Math.hypot(...point.map((x, k) => x - path[i].point[k])));
-  return segments.reduce((sum, length) => sum + length, 0);
 }
 
 export function applyMends(figure: Figure, mends: readonly Mend[], place: string): Figure {

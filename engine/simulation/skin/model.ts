@@ -12,6 +12,8 @@ export interface SkinNode {
   readonly parent: number;
   /** In the model's world, in any pose. */
   readonly matrix: ArrayLike<number>;
+  /** The VRM humanoid bone that its file says it is, such as `leftUpperArm`. This outranks its name. */
+  readonly role?: string;
 }
 
 /** A vertex p is drawn at the weighted sum over its joints j of `nodes[skeleton[j]].matrix × inverseBinds[j] × p`. */

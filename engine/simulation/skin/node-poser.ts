@@ -16,8 +16,15 @@ export class NodePoser {
     }
     for (const [node, { parent }] of nodes.entries())
       this.isCarried.push(weighted.has(node) || !!this.isCarried[parent]);
+    // What lies between two weighted joints is placed too, as the lower one's local matrix counts on it.
+    for (const node of weighted) if (this.isCarried[nodes[node].parent]) weighted.add(nodes[node].parent);
     this.placed = [...weighted].sort((a, b) => a - b);
-    this.moving = this.placed.filter((node) => outfit.joints.includes(node) || !this.isCarried[nodes[node].parent]);
+    const { carriers, joints } = outfit;
+    this.moving = this.placed.filter((node) => {
+      const { parent } = nodes[node];
+      const isAboveLimbs = !this.isCarried[parent] || !this.isCarried[nodes[parent].parent];
+      return joints.includes(node) || isAboveLimbs || carriers[node] !== carriers[parent];
+    });
   }
 
   local(node: number, matrices: readonly Float64Array[], out = mat4d.create()): Float64Array {

@@ -12,7 +12,10 @@ export function nodePlacer({ model, rig, joints, carriers, restMatrices, bindMat
     rig.bones.findIndex(({ name }) => name === role),
   );
   const above = (node: number): number[] => (node < 0 ? [] : [node, ...above(model.nodes[node].parent)]);
-  const roots = above(model.nodes[joints[hips]]?.parent ?? -1).filter((node) => bindMatrices[node][13] < UNDERFOOT);
+  const aboveFeet = new Set(carriers.flatMap((bone, node) => (feet.includes(bone) ? above(node) : [])));
+  const roots = [...aboveFeet].filter(
+    (node) => carriers[node] === hips && node !== joints[hips] && bindMatrices[node][13] < UNDERFOOT,
+  );
   const [left, right] = [vec3d.create(), vec3d.create()];
   return (poses: Poses, matrices: readonly Float64Array[]): void => {
     for (const [node, matrix] of matrices.entries()) {

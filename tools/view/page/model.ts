@@ -1,7 +1,9 @@
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { LoadingManager, type Material, Mesh, type Object3D, Texture } from 'three/webgpu';
 import type { Platform } from '../../../api/platform.ts';
+import { markHumanBones } from '../../../api/three/skin-model.ts';
 import { readCharacterFiles } from '../character-files.ts';
+import { addDecoders } from './decoders.ts';
 import { showWarning } from './notices.ts';
 
 /** A user's character, with its materials. Nothing is fetched for it but what the platform reads. */
@@ -13,12 +15,16 @@ export async function loadModel(platform: Platform, file: string): Promise<Objec
     if (!urls.has(uri)) showWarning(`${file}: it is drawn without ${uri}, which was not found.`);
     return urls.get(uri) ?? 'data:,';
   });
+  const loader = new GLTFLoader(manager);
+  const release = await addDecoders(loader, bytes);
   try {
-    const { scene } = await new GLTFLoader(manager).parseAsync(bytes.slice().buffer, '');
+    const gltf = await loader.parseAsync(bytes.slice().buffer, '');
+    const scene = markHumanBones(gltf);
     scene.name = file;
     for (const mesh of meshesOf(scene)) mesh.castShadow = mesh.receiveShadow = true;
     return scene;
   } finally {
+    release();
     for (const url of urls.values()) URL.revokeObjectURL(url);
   }
 }

@@ -4,45 +4,43 @@ import type { Clip } from '../../simulation/motion/clip.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { hasLegs, isStanding } from '../rig/calibrate.ts';
 import { angleBetween, DEGREE, inFrame, Landmarks, shortestTurn } from '../rig/directions.ts';
-import type { Humanoid } from '../rig/match-humanoid.ts';
+import type { MatchOptions } from '../rig/match-humanoid.ts';
 import { matchForFigure, Retarget } from '../rig/retarget.ts';
-import { type RigPose, type Take, turnPose } from '../rig/rig.ts';
-import { type JointMap, SIDES, UP_AXES, type UpAxis } from '../rig/roles.ts';
+import { type Humanoid, SIDES, type UpAxis } from '../rig/roles.ts';
+import { type SourceAnimation, type SourcePose, turnPose } from '../rig/source.ts';
 import { quantile } from './series.ts';
+import { findUp, UP } from './up-axis.ts';
 
-export interface TakeOptions {
-  readonly map?: JointMap;
+export interface RetargetOptions extends Omit<MatchOptions, 'needs'> {
   readonly up?: UpAxis;
 }
 
-const UP = { y: [0, 1, 0], z: [0, 0, 1] };
 const SAMPLES = 200;
-/** A body within this of an axis stands along it. */
-const UPRIGHT = 45 * DEGREE;
 /** Converters blend out of their added T-pose for no longer than this, seconds. */
 const LONGEST_LEAD_IN = 0.15;
 
 /**
- * The frames `first` to `last` of a take, on the figure, at the size of its legs and with +Y up. The rig is learnt from
- * the whole take, so a frame comes out the same in any range. It is not yet on the floor.
+ * The frames `first` to `last` of an animation, on the figure, at the size of its legs and with +Y up. The rig is learnt from
+ * the whole of it, so a frame comes out the same in any range. It is not yet on the floor.
  */
-export function clipFromTake(
+export function retargetClip(
   figure: Figure,
-  take: Take,
+  source: SourceAnimation,
   [first, last]: readonly [number, number],
   place: string,
-  options: TakeOptions = {},
+  options: RetargetOptions = {},
 ): Clip {
-  const humanoid = matchForFigure(figure, take, place, options.map);
-  const marksOf = (pose: RigPose) => new Landmarks(humanoid, pose);
-  const lead = hasLegs(marksOf(take.rest)) ? leadIn(take, humanoid) : 0;
-  const rest = lead > 0 && !isStanding(marksOf(take.rest)) ? take.pose(0) : take.rest;
-  const stride = Math.ceil((take.frameCount - lead) / SAMPLES);
-  const count = Math.ceil((take.frameCount - lead) / stride);
-  const samples = Array.from({ length: count }, (_, i) => take.pose(lead + i * stride));
+  const humanoid = matchForFigure(figure, source, place, options);
+  const marksOf = (pose: SourcePose) => new Landmarks(humanoid, pose);
+  const lead = hasLegs(marksOf(source.rest)) ? leadIn(source, humanoid) : 0;
+  const rest = lead > 0 && !isStanding(marksOf(source.rest)) ? source.pose(0) : source.rest;
+  const stride = Math.ceil((source.frameCount - lead) / SAMPLES);
+  const count = Math.ceil((source.frameCount - lead) / stride);
+  const samples = Array.from({ length: count }, (_, i) => source.pose(lead + i * stride));
   const retarget = new Retarget(figure, humanoid, rest, place, samples);
   const stands = figure.bones[0].joint.type === 'free';
-  const up = options.up ?? take.up ?? (stands ? findUp(marksOf(rest), samples.map(marksOf), place) : 'y');
+  const up =
+    options.up ?? source.up ?? (stands ? findUp(marksOf(rest), samples.map(marksOf), place, options.onWarning) : 'y');
   const raise = shortestTurn(UP[up], UP.y);
   const upright = samples.map((pose) => marksOf(turnPose(pose, raise)));
   if (stands) levelFeet(retarget, upright, isStanding(marksOf(rest)) ? 25 * DEGREE : 60 * DEGREE);
@@ -50,21 +48,21 @@ export function clipFromTake(
   const scale = retarget.scaleOf(samples[0]);
   const start = Math.min(Math.max(first, lead), last - 1);
   const frames = Array.from({ length: last - start + 1 }, (_, i) =>
-    retarget.posture(turnPose(take.pose(start + i), raise), scale),
+    retarget.posture(turnPose(source.pose(start + i), raise), scale),
   );
   const broken = frames.findIndex((frame) => !frame.every((value) => Math.abs(value) < 1e6));
   if (broken >= 0) {
     const problem = 'its bones have no size there, or are a thousand kilometres away';
     throw new InputError(`${place} frame ${start + broken}`, problem, 'Export the clip again.');
   }
-  return { frameTime: take.frameTime, frames, loop: false, driven: retarget.driven };
+  return { frameTime: source.frameTime, frames, loop: false, driven: retarget.driven };
 }
 
 /** How many frames at the start are no motion, but a standing pose that was put there to show the rig. */
-function leadIn(take: Take, humanoid: Humanoid): number {
-  const longest = Math.ceil(LONGEST_LEAD_IN / take.frameTime);
-  if (take.frameCount < 2 * longest + 2) return 0;
-  const poses = Array.from({ length: 2 * longest + 2 }, (_, frame) => new Landmarks(humanoid, take.pose(frame)));
+function leadIn(source: SourceAnimation, humanoid: Humanoid): number {
+  const longest = Math.ceil(LONGEST_LEAD_IN / source.frameTime);
+  if (source.frameCount < 2 * longest + 2) return 0;
+  const poses = Array.from({ length: 2 * longest + 2 }, (_, frame) => new Landmarks(humanoid, source.pose(frame)));
   const reaches = (marks: Landmarks) => SIDES.map((side) => marks.span(`${side}UpperArm`, `${side}Hand`));
   const shoulders = poses[0].span('rightUpperArm', 'leftUpperArm');
   const [left, right] = reaches(poses[0]);
@@ -73,44 +71,13 @@ function leadIn(take: Take, humanoid: Humanoid): number {
   const moves = poses.slice(1).map((marks, i) => {
     const swings = reaches(marks).map((reach, side) => angleBetween(reach, reaches(poses[i])[side]));
     const step = vec3n.distance(marks.at('hips'), poses[i].at('hips')) / marks.legLength;
-    return (Math.max(...swings) + step) / take.frameTime;
+    return (Math.max(...swings) + step) / source.frameTime;
   });
   // Radians a second.
   const usual = 3 * quantile(moves.slice(longest), 0.5) + 2;
   const lead = moves.findLastIndex((move, i) => i < longest && move > usual) + 1;
   return Math.max(...moves.slice(0, 2)) > usual ? lead : 0;
 }
-
-/** The axis along which the body stands. A file's zero pose and its motion need not agree on it. */
-function findUp(rest: Landmarks, samples: readonly Landmarks[], place: string): UpAxis {
-  const stature = (marks: Landmarks) => vec3n.subtract(marks.between('UpperArm'), marks.between('Foot'));
-  const standsAlong = (axis: UpAxis) => (marks: Landmarks) => angleBetween(stature(marks), UP[axis]) < UPRIGHT;
-  const [y, z] = UP_AXES.map((axis) => samples.filter(standsAlong(axis)).length / samples.length);
-  const built = isStanding(rest) ? UP_AXES.find((axis) => standsAlong(axis)(rest)) : undefined;
-  if (built && { y, z }[built] > 0) return built;
-  const likelier = y >= z ? 'y' : 'z';
-  const mayStand = Math.max(y, z) > 0.5 && keepsToFloor(samples, UP[likelier]);
-  if (built && !mayStand) return built;
-  if (!built && (mayStand || y > 0.5)) return likelier;
-  if (built && samples.some(hasFootNearZero(UP[likelier])) && !samples.every(isLowAlong(UP[built]))) return likelier;
-  const problem = 'it is not clear which way is up, as the body may be standing or lying';
-  throw new InputError(place, problem, 'Give --up y or --up z, or `up` in the scene.');
-}
-
-/** Whether the lower foot mostly stays level along an axis, as no swimmer's does. */
-function keepsToFloor(samples: readonly Landmarks[], up: number[]): boolean {
-  const heights = samples.map((marks) => Math.min(...SIDES.map((side) => vec3n.dot(marks.at(`${side}Foot`), up))));
-  return quantile(heights, 0.5) - quantile(heights, 0.1) < 0.06 * samples[0].legLength;
-}
-
-/** As one is who lies on the floor. */
-const isLowAlong = (up: number[]) => (marks: Landmarks) => {
-  const height = vec3n.dot(marks.at('hips'), up) / marks.legLength;
-  return height > 0.05 && height < 0.4;
-};
-
-const hasFootNearZero = (up: number[]) => (marks: Landmarks) =>
-  Math.abs(vec3n.dot(marks.at('leftFoot'), up)) < 0.3 * marks.legLength;
 
 /**
  * A rest pose often has its feet askew. They are flat where the ankles are lowest, if that takes less than `most`

@@ -1,9 +1,9 @@
 import type { AnimationSampler, Document, Node } from '@gltf-transform/core';
 import { mat4n, quatn, vec3n } from 'wgpu-matrix';
-import { InputError } from '../../core/errors.ts';
-import { EXPORT_AGAIN } from '../../formats/scanner.ts';
-import { placementOf, type Take } from '../rig/rig.ts';
-import { quantile } from './series.ts';
+import type { NodeAnimation } from '../authoring/rig/skinned-skeleton.ts';
+import { InputError } from '../core/errors.ts';
+import { humanBoneOf, skinWeights } from './gltf-character.ts';
+import { EXPORT_AGAIN } from './scanner.ts';
 
 type Path = 'translation' | 'rotation' | 'scale';
 type Track = (time: number) => number[];
@@ -12,7 +12,7 @@ type Track = (time: number) => number[];
 const RATES = { least: 15, most: 240, default: 30 };
 
 /** The document's first animation, on the skin that it moves most. */
-export function takeFromGltf(document: Document, file: string): Take {
+export function nodeAnimation(document: Document, file: string): NodeAnimation {
   const [animation] = document.getRoot().listAnimations();
   const moved = new Map<Node, Partial<Record<Path, Track>>>();
   const keyTimes: number[][] = [];
@@ -30,13 +30,17 @@ export function takeFromGltf(document: Document, file: string): Take {
   const [skin] = skins.toSorted((a, b) => movedIn(b.listJoints()) - movedIn(a.listJoints()));
   const nodes = hierarchyOf(skin && movedIn(skin.listJoints()) > 0 ? skin.listJoints() : [...moved.keys()]);
   const indices = new Map(nodes.map((node, index) => [node as Node | null, index]));
-  const joints = nodes.map((node) => ({ name: node.getName(), parent: indices.get(node.getParentNode()) ?? -1 }));
+  const joints = nodes.map((node) => ({
+    name: node.getName(),
+    parent: indices.get(node.getParentNode()) ?? -1,
+    role: humanBoneOf(node),
+  }));
   const place = (local: (node: Node) => number[], known?: Map<Node, number[]>) => {
     const world: number[][] = [];
     for (const [i, node] of nodes.entries()) {
       world.push(known?.get(node) ?? mat4n.multiply(world[joints[i].parent] ?? mat4n.identity(), local(node)));
     }
-    return world.map(placementOf);
+    return world;
   };
   // Nodes are often saved in whatever pose was showing. The skin knows the pose that the body was made in.
   const inverses = skin?.getInverseBindMatrices();
@@ -44,12 +48,18 @@ export function takeFromGltf(document: Document, file: string): Take {
     (joint, i): [Node, number[]] => [joint, mat4n.inverse(inverses?.getElement(i, []) ?? [])],
   );
   const { start, ...frames } = frameGrid(keyTimes);
+  // A bone's length may be in its keys alone.
+  const atRest = (node: Node) => {
+    const translation = node.getTranslation().some(Boolean) ? undefined : moved.get(node)?.translation;
+    return localMatrix(node, { translation }, start);
+  };
   return {
     ...frames,
+    start,
     joints,
-    up: 'y',
-    rest: place((node) => node.getMatrix(), new Map(bound)),
-    pose: (frame) => place((node) => localMatrix(node, moved.get(node), start + frame * frames.frameTime)),
+    bound: place(atRest, new Map(bound)),
+    meshes: skinWeights(document, indices),
+    matricesAt: (time) => place((node) => localMatrix(node, moved.get(node), time)),
   };
 }
 
@@ -73,7 +83,7 @@ function frameGrid(keyTimes: readonly number[][]) {
   const seconds = keyTimes.reduce((most, times) => Math.max(most, times[times.length - 1] - start), 0);
   const densest = keyTimes.reduce((a, b) => (b.length > a.length ? b : a));
   const gaps = densest.slice(1).map((time, i) => time - densest[i]);
-  const keyed = 1 / quantile(gaps, 0.5);
+  const keyed = 1 / Float64Array.from(gaps).sort()[gaps.length >> 1];
   const rate = keyed >= RATES.least && keyed <= RATES.most ? keyed : RATES.default;
   const steps = seconds > 0 ? Math.max(Math.round(seconds * rate), 1) : 0;
   return { start, frameCount: steps + 1, frameTime: seconds / steps || 1 / rate };

@@ -8,23 +8,34 @@ export interface Placement {
 }
 
 /** A placement for each joint. */
-export type RigPose = readonly Placement[];
+export type SourcePose = readonly Placement[];
 
-/** A skeleton as an animator made it, from any format. */
-export interface Rig {
-  /** `parent` is an index, and -1 for a root. */
-  readonly joints: readonly { readonly name: string; readonly parent: number }[];
-  /** The bind pose, or a BVH file's zero pose. It may lie any way up, and need not be one that a body can take. */
-  readonly rest: RigPose;
+export interface SourceJoint {
+  readonly name: string;
+  /** An index into the skeleton's joints; -1 for a root. */
+  readonly parent: number;
+  /** The VRM humanoid bone that its file says it is. */
+  readonly role?: string;
+  /** The middle of the skin that it carries, in the rest pose. Undefined if it carries none, or there is no mesh. */
+  readonly skinCentre?: number[];
 }
 
-/** A rig's recorded motion. */
-export interface Take extends Rig {
+/** A skeleton as an animator made it, from any format: the source of a retargeting. */
+export interface SourceSkeleton {
+  readonly joints: readonly SourceJoint[];
+  /** The bind pose, or a BVH file's zero pose. It may lie any way up, and need not be one that a body can take. */
+  readonly rest: SourcePose;
+  /** Whether a negative scale has put the joints that are named left on its right. */
+  readonly mirrored?: boolean;
+}
+
+/** A skeleton with its recorded motion. */
+export interface SourceAnimation extends SourceSkeleton {
   readonly frameTime: number;
   readonly frameCount: number;
   /** Where the format says so. */
   readonly up?: UpAxis;
-  pose(frame: number): RigPose;
+  pose(frame: number): SourcePose;
 }
 
 /** Drops the scale of a column-major 4 × 4 matrix, and any mirroring. */
@@ -41,7 +52,7 @@ export function rotationTo(y: number[], x: number[]): number[] {
   return quatn.normalize(quatn.fromMat(mat3n.create(...left, ...up, ...front)));
 }
 
-export function turnPose(pose: RigPose, turn: number[]): RigPose {
+export function turnPose(pose: SourcePose, turn: number[]): SourcePose {
   return pose.map(({ position, rotation }) => ({
     position: vec3n.transformQuat(position, turn),
     rotation: quatn.multiply(turn, rotation),

@@ -1,6 +1,8 @@
-import type { EmbeddedPoints, TetMesh } from '../../core/geometry/lattice.ts';
-import type { Body } from '../../simulation/anatomy/body.ts';
-import { SKIN_INFLUENCES, type VolumeMuscle } from '../../simulation/tissue/model.ts';
+import type { EmbeddedPoints, TetMesh } from '../core/geometry/lattice.ts';
+import type { Body } from '../simulation/anatomy/body.ts';
+import type * as tissue from '../simulation/tissue/model.ts';
+
+const SKIN_INFLUENCES: typeof tissue.SKIN_INFLUENCES = 4;
 
 /** Named conditions, and groups of them, that must all hold. */
 interface Checks {
@@ -34,7 +36,7 @@ export function findFault(body: Body): string | undefined {
   return path && `${path.join('.')} does not fit the rest of the body`;
 }
 
-function muscleChecks(muscle: VolumeMuscle, { fields }: Body): Checks {
+function muscleChecks(muscle: tissue.VolumeMuscle, { fields }: Body): Checks {
   const { lattice, skin, belly, pins, probes, surface } = muscle;
   const { cage } = lattice;
   const [tets, vertices] = [lattice.fill.length, lattice.positions.length / 3];
