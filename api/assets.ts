@@ -1,17 +1,13 @@
 import type { BuildOptions } from '../engine/authoring/anatomy/build.ts';
-import { readSafetensors } from '../engine/formats/safetensors.ts';
-import { unpackController, wasTrainedOn } from '../engine/simulation/control/controller.ts';
-import { MuscleNetwork } from '../engine/simulation/control/muscle-network.ts';
-import { Policy } from '../engine/simulation/control/policy.ts';
-import type { Networks } from '../engine/simulation/modes.ts';
+import type { Disturbances } from '../engine/simulation/control/controller.ts';
 import type { Motion } from '../engine/simulation/motion/motion.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import { compileMultibody, type MultibodyModel } from '../engine/simulation/skeleton/multibody.ts';
 import { packTissue } from '../engine/simulation/tissue/packing/pack.ts';
 import { type TissueSettings, tissueSettings } from '../engine/simulation/tissue/settings.ts';
 import type { AnatomyModel } from '../engine/simulation/world.ts';
-import { MAX_MEGABYTES } from './limits.ts';
 import { loadBody } from './load-body.ts';
+import { type LoadedController, loadController } from './load-controller.ts';
 import type { Platform } from './platform.ts';
 import { loadScene, type Scene, type SceneCharacter, type SceneOverrides } from './scene.ts';
 
@@ -21,7 +17,7 @@ export class Assets {
   private readonly multibodies = new Map<Figure, Promise<MultibodyModel>>();
   private readonly givenClips = new WeakMap<Uint8Array, number>();
   private clipsGiven = 0;
-  private readonly controllers = new Map<Motion, Map<string, Promise<Networks>>>();
+  private readonly controllers = new Map<Motion, Map<string, Promise<LoadedController>>>();
   private readonly anatomies = new Map<string, Promise<AnatomyModel | undefined>>();
 
   constructor(
@@ -42,20 +38,12 @@ export class Assets {
   }
 
   /** Undefined for a character that has no controller. */
-  networks({ controllerFile: file, figure, motion }: SceneCharacter): Promise<Networks> | undefined {
+  controller(character: SceneCharacter, planned: Disturbances): Promise<LoadedController> | undefined {
+    const { controllerFile: file, motion } = character;
     if (!file) return undefined;
-    const ofMotion = this.controllers.get(motion) ?? new Map<string, Promise<Networks>>();
+    const ofMotion = this.controllers.get(motion) ?? new Map<string, Promise<LoadedController>>();
     this.controllers.set(motion, ofMotion);
-    return once(ofMotion, file, async () => {
-      const contents = readSafetensors(await this.platform.read(file, MAX_MEGABYTES.controller), file);
-      const controller = unpackController(contents, figure, file);
-      if (!wasTrainedOn(controller, figure, motion.target)) {
-        this.onWarning(
-          `${file} was trained on another clip, or for a body of another build, and may fall. Play this clip in follow mode (the scene \`follow\`), or train one for it with \`fascicle train\`.`,
-        );
-      }
-      return { muscleNetwork: new MuscleNetwork(figure, controller), policy: new Policy(figure, controller) };
-    });
+    return once(ofMotion, file, () => loadController(this.platform, file, character, planned, this.onWarning));
   }
 
   /** Undefined for a character that has no anatomy. */

@@ -11,28 +11,17 @@ import { despawnCharacter } from '../engine/simulation/spawn.ts';
 import { spawnAnatomy } from '../engine/simulation/spawn-anatomy.ts';
 import { QUALITIES, type Quality } from '../engine/simulation/tissue/quality.ts';
 import type { Tissue } from '../engine/simulation/tissue/tissue.ts';
-import type { AnatomyModel, World } from '../engine/simulation/world.ts';
+import type { World } from '../engine/simulation/world.ts';
 import { checkNumber } from './arguments.ts';
+import type { CharacterContext, OnProgress } from './character-context.ts';
 import { type CharacterMesh, createMesh } from './character-mesh.ts';
-import { Muscle, namesOfLine } from './muscle.ts';
-import type { SceneCharacter } from './scene.ts';
+import { Muscle } from './muscle.ts';
+import { namesOfLine, suggestMuscles } from './muscle-names.ts';
 import type { Skin, SkinOptions } from './skin.ts';
 
 const MAX_LOAD = 1000;
 
 type Numbers = { [index: number]: number };
-type OnProgress = (share: number, step: string) => void;
-
-/** @internal What a character needs of its runtime. */
-export interface Keeper {
-  readonly world: World;
-  loadAnatomy(quality: Quality, onProgress?: OnProgress): Promise<AnatomyModel | undefined>;
-  readonly source: SceneCharacter;
-  warn(message: string): void;
-  /** Brings what is drawn up to date, between frames. */
-  present(): void;
-  forget(character: Character): void;
-}
 
 /**
  * A handle on one character. Bones are given by name or by VRM humanoid role, such as `rightHand`.
@@ -43,17 +32,18 @@ export class Character {
   private lineMuscles: readonly Muscle[] | undefined;
   private shown: { readonly tissue: Tissue; readonly mesh: CharacterMesh } | undefined;
   private qualityRequests = 0;
+  private warnedOfSteering = false;
 
   /** @internal */
   constructor(
     private readonly id: EntityId,
-    private keeper: Keeper | undefined,
+    private context: CharacterContext | undefined,
   ) {
     this.name = this.components.Character.name[id];
   }
 
   get alive(): boolean {
-    return this.keeper !== undefined;
+    return this.context !== undefined;
   }
 
   /** Its entity in `runtime.world`. The number is given to another once this one is despawned. */
@@ -110,9 +100,14 @@ export class Character {
     return this.components.Playback.course[this.id].heading;
   }
 
-  /** Turns it towards a heading by the shorter way round, as fast as it can keep its balance. */
+  /** Turns it towards a heading by the shorter way round, at 30° a second. */
   steer(heading: number): void {
     this.components.Playback.course[this.id].wanted = checkNumber(`${this.name}: steer`, heading);
+    if (this.living().steers || this.warnedOfSteering || heading === this.heading) return;
+    this.warnedOfSteering = true;
+    this.living().warn(
+      `the controller of "${this.name}" was not trained to turn, and may fall. Train one with "steer": true in its scene's \`training\`.`,
+    );
   }
 
   /** Gives a bone a weight to carry, in place of the one that it was given before. Zero takes it away. */
@@ -135,11 +130,11 @@ export class Character {
         'Spawn the scene `follow`, or one whose `skeleton` is posed.',
       );
     const { readHost } = await import('../engine/authoring/rig/host-skeleton.ts');
-    if (this.keeper)
+    if (this.context)
       setHost(
-        this.keeper.world,
+        this.context.world,
         this.id,
-        skeleton && readHost(this.figure, skeleton, place, { map, onWarning: this.keeper.warn }),
+        skeleton && readHost(this.figure, skeleton, place, { map, onWarning: this.context.warn }),
       );
   }
 
@@ -167,7 +162,10 @@ export class Character {
     const named = all.filter((tendon) => namesOfLine(Tendon.name[tendon]).includes(name));
     const tendons = named.length === 0 && volume !== undefined ? Muscle.tendons[volume] : named;
     if (tendons.length > 0) return this.createMuscle(name, tendons);
-    const remedy = `\`muscles\` lists them all, such as "${Tendon.name[all[0]]}".`;
+    const lines = this.figure.lines.map((line) => line.name);
+    const near = suggestMuscles(name, lines).map((known) => `"${known}"`);
+    const remedy =
+      near.length > 0 ? `Did you mean ${near.join(' or ')}?` : `\`muscles\` lists them all, such as "${lines[0]}".`;
     throw new InputError(this.name, `no line muscle goes by the name "${name}"`, remedy);
   }
 
@@ -223,14 +221,14 @@ export class Character {
     const request = ++this.qualityRequests;
     const model = await this.living().loadAnatomy(quality, onProgress);
     if (!model) throw new InputError(this.name, 'it has no anatomy', 'Name one in its scene.');
-    if (!this.keeper || request !== this.qualityRequests) return;
+    if (!this.context || request !== this.qualityRequests) return;
     const { Anatomy } = this.components;
     if (this.tissue) {
       Anatomy.next[this.id] = model.packed === this.tissue.packed ? undefined : model;
       return;
     }
-    spawnAnatomy(this.keeper.world, this.id, model, 0);
-    this.keeper.present();
+    spawnAnatomy(this.context.world, this.id, model, 0);
+    this.context.present();
   }
 
   /** Covers its muscles with the built-in skin, or puts them in a model of one's own. It can wear several at once. */
@@ -240,14 +238,14 @@ export class Character {
 
   /** Removes it from the world. It is safe to call twice. */
   despawn(): void {
-    if (!this.keeper) return;
-    despawnCharacter(this.keeper.world, this.id);
-    this.keeper.forget(this);
-    this.keeper = this.shown = this.lineMuscles = undefined;
+    if (!this.context) return;
+    despawnCharacter(this.context.world, this.id);
+    this.context.onDespawn();
+    this.context = this.shown = this.lineMuscles = undefined;
   }
 
-  private living(): Keeper {
-    if (this.keeper) return this.keeper;
+  private living(): CharacterContext {
+    if (this.context) return this.context;
     throw new Error(`The character "${this.name}" was despawned, or its runtime disposed of. Check \`alive\` first.`);
   }
 

@@ -1,3 +1,4 @@
+import { type CharacterContext } from './character-context.ts';
 import { z } from 'zod';
 import type { JointMap } from '../engine/authoring/rig/roles.ts';
 import { checkModel } from '../engine/authoring/skin/check-model.ts';
@@ -17,7 +18,7 @@ import type { SkinModel } from '../engine/simulation/skin/model.ts';
 import type { Outfit } from '../engine/simulation/skin/outfit.ts';
 import type { Envelope } from '../engine/simulation/skin/shell.ts';
 import type { World } from '../engine/simulation/world.ts';
-import type { Character, Keeper } from './character.ts';
+import type { Character } from './character.ts';
 import { SKIN_RANGES } from './limits.ts';
 import { humanOf, loadFleshModel } from './load-flesh.ts';
 import { type Bind, Skin, type SkinMask, type SkinOptions } from './skin.ts';
@@ -44,15 +45,15 @@ const builtInOutfits = new WeakMap<Envelope, Outfit>();
 const fittings = new WeakMap<Outfit, WeakMap<FleshModel, Promise<{ fit: Fit; deformer: Deformer }>>>();
 
 /** @internal */
-export async function addSkin(character: Character, keeper: Keeper, options: SkinOptions): Promise<Skin> {
+export async function addSkin(character: Character, context: CharacterContext, options: SkinOptions): Promise<Skin> {
   const { model, map, ...look } = checkValue(options, 'addSkin', skinOptionsSchema);
-  const { world, source } = keeper;
+  const { world, source } = context;
   const { name, entity } = character;
   const { region } = humanOf(source);
   if (model && region !== 'whole') {
     throw new InputError(name, `it is only a ${region}`, 'Give a scene with a whole body, such as walk or follow.');
   }
-  const given = model && (await outfitOf(model, map, keeper));
+  const given = model && (await outfitOf(model, map, context));
   const flesh = character.alive && fleshSourcesOf(world, entity).at(-1);
   if (!flesh) throw new InputError(name, 'it has no tissue to move a skin', 'Leave its tissue on.');
   const outfit = given ?? builtIn(await (await loadFleshModel(world, source, flesh)).builtInSkin(look.fat));
@@ -72,12 +73,12 @@ export async function addSkin(character: Character, keeper: Keeper, options: Ski
   };
   // A copy has its own name, and stands in its own place.
   const own = model ? { ...outfit, model: { ...model, meshes: outfit.model.meshes } } : outfit;
-  const skin = new Skin(character, keeper, own, bind, look);
+  const skin = new Skin(character, context, own, bind, look);
   await skin.putOn();
   return skin;
 }
 
-async function outfitOf(model: SkinModel, map: JointMap | undefined, { world, source, warn }: Keeper): Promise<Outfit> {
+async function outfitOf(model: SkinModel, map: JointMap | undefined, { world, source, warn }: CharacterContext): Promise<Outfit> {
   const known = characterOutfits.get(world) ?? new Map<string, WeakRef<Outfit>>();
   characterOutfits.set(world, known);
   const key = JSON.stringify([fingerprintOf(model), map, source.description.figure]);

@@ -74,9 +74,3 @@ export class Muscle {
     for (const tendon of this.tendons) values[tendon] = value;
   }
 }
-
-/** A line's own name, then that name without its number, and without its head or part as well. */
-export function namesOfLine(line: string): string[] {
-  const unnumbered = line.replace(/_\d+(?=_[lr]$|$)/, '');
-  return [line, unnumbered, unnumbered.replace(/_[a-z]+_(head|part)(?=_[lr]$|$)/, '')];
-}

@@ -128,7 +128,10 @@ export class Runtime {
     const ready = [];
     for (const source of scene.characters) {
       this.checkAlive();
-      const [networks, physics] = await Promise.all([this.assets.networks(source), this.assets.physics(source)]);
+      const [networks, physics] = await Promise.all([
+        this.assets.controller(source, scene.training),
+        this.assets.physics(source),
+      ]);
       const anatomy = scene.tissue.enabled
         ? await this.loadAnatomy(scene, source, scene.quality, onProgress)
         : undefined;
@@ -153,16 +156,18 @@ export class Runtime {
         physics,
         networks,
       });
-      return new Character(entity, {
+      const character: Character = new Character(entity, {
         world: this.world,
         source,
+        steers: networks?.steers ?? true,
         warn: this.warn,
         loadAnatomy: (quality, progress) => this.loadAnatomy(scene, source, quality, progress),
         present: () => this.present(),
-        forget: (character) => {
+        onDespawn: () => {
           this.cast = this.cast.filter((other) => other !== character);
         },
       });
+      return character;
     });
     try {
       for (const [i, { anatomy }] of ready.entries()) if (anatomy) spawnAnatomy(this.world, spawned[i].entity, anatomy);

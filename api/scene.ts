@@ -38,6 +38,8 @@ export interface SceneCharacter {
   /** The figure to simulate: in its medium, with its loads, at the strength asked for. */
   readonly figure: Figure;
   readonly motion: Motion;
+  /** As it would be without the loads, where that matters: to a controller. */
+  readonly unloadedMotion: Motion;
   readonly controllerFile: string | undefined;
   readonly anatomyFile: string | undefined;
 }
@@ -101,8 +103,12 @@ export async function loadScene(
     const controllerFile = overrides.controller
       ? platform.resolve(overrides.controller, '')
       : controller && platform.resolve(controller, file);
+    const bare = { ...figure, bones: unloaded.bones };
+    const unloadedMotion = controllerFile
+      ? await share([source, [], medium, playing], () => loadMotion(platform, bare, playing, bytes))
+      : motion;
     const anatomyFile = description.anatomy && platform.resolve(description.anatomy, file);
-    characters.push({ description, unloaded, figure, motion, controllerFile, anatomyFile });
+    characters.push({ description, unloaded, figure, motion, unloadedMotion, controllerFile, anatomyFile });
   }
   const longestPass = Math.max(...characters.map(({ motion }) => clipSeconds(motion.reference)));
   const { enabled, ...settings } = scene.tissue;

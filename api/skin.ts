@@ -1,3 +1,4 @@
+import { type CharacterContext } from './character-context.ts';
 import { addComponent, type EntityId } from 'bitecs';
 import type { JointMap } from '../engine/authoring/rig/roles.ts';
 import { checkMask } from '../engine/authoring/skin/check-model.ts';
@@ -11,7 +12,7 @@ import type { SkinModel } from '../engine/simulation/skin/model.ts';
 import type { Outfit, SkinMesh } from '../engine/simulation/skin/outfit.ts';
 import { nodePlacer } from '../engine/simulation/skin/place-nodes.ts';
 import { checkNumber } from './arguments.ts';
-import type { Character, Keeper } from './character.ts';
+import type { Character } from './character.ts';
 import { SKIN_RANGES } from './limits.ts';
 
 /** An array for each mesh, from 0 to 1 a vertex. A mesh without one keeps its own `mask`, or shows the whole effect. */
@@ -65,7 +66,7 @@ export class Skin {
   /** @internal */
   constructor(
     private readonly character: Character,
-    private readonly keeper: Keeper,
+    private readonly context: CharacterContext,
     /** @internal */
     readonly outfit: Outfit,
     private readonly bind: Bind,
@@ -137,14 +138,14 @@ export class Skin {
   remove(): void {
     this.drawn = false;
     if (!this.character.alive) return;
-    const { layers } = this.keeper.world.components.Skins;
+    const { layers } = this.context.world.components.Skins;
     layers[this.entity] = layers[this.entity].filter((skin) => skin !== this);
   }
 
   /** @internal */
   async putOn(): Promise<void> {
     await Promise.all(this.sources.map((source) => this.prepare(source)));
-    const { world } = this.keeper;
+    const { world } = this.context;
     addComponent(world, this.character.entity, world.components.Skins);
     world.components.Skins.layers[this.entity] = [...(world.components.Skins.layers[this.entity] ?? []), this];
     await this.refresh();
@@ -164,7 +165,7 @@ export class Skin {
 
   /** @internal */
   step(): void {
-    const poses = this.keeper.world.components.Skeleton.poses[this.entity];
+    const poses = this.context.world.components.Skeleton.poses[this.entity];
     for (const layer of this.layers.values()) {
       if (layer.flesh.presence > 0) layer.step(poses);
       else layer.reset();
@@ -179,7 +180,7 @@ export class Skin {
   /** @internal */
   update(): void {
     if (!this.drawn) return;
-    const { components, blend } = this.keeper.world;
+    const { components, blend } = this.context.world;
     this.retarget(components.Display.poses[this.entity], this.poses);
     this.placeNodes(this.poses, this.matrices);
     let shown = 0;
@@ -194,13 +195,13 @@ export class Skin {
   }
 
   private get sources(): FleshSource[] {
-    return fleshSourcesOf(this.keeper.world, this.entity);
+    return fleshSourcesOf(this.context.world, this.entity);
   }
 
   private prepareQuietly(source: FleshSource): Promise<void> {
     return this.prepare(source).catch((error: Error) => {
       if (this.character.alive && this.drawn) {
-        this.keeper.warn(`the skin of "${this.character.name}" is taken off: ${error.message}`);
+        this.context.warn(`the skin of "${this.character.name}" is taken off: ${error.message}`);
       }
       this.remove();
     });

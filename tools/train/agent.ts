@@ -99,6 +99,7 @@ export class Agent {
       trimDivisors: Float32Array.from(this.task.figure.lines, (_, line) =>
         guided.has(line) ? TRIM_DIVISOR * this.task.plan.emgHold : TRIM_DIVISOR,
       ),
+      disturbances: { steer: this.task.plan.steer, load: this.task.plan.load },
       phased: this.task.prior.length > 0,
       observationMean: this.observationMean.slice(),
       observationSpread: this.observationSpread.slice(),

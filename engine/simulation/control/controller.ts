@@ -16,9 +16,17 @@ export interface Controller extends ClipMark, MuscleWeights {
   readonly symmetric: boolean;
   /** Whether it was trained with an EMG prior, so that its muscle network is told the phase. */
   readonly phased: boolean;
+  /** Undefined for one that Fascicle 0.1 trained, which does not say. */
+  readonly disturbances: Disturbances | undefined;
   readonly observationMean: Float32Array;
   readonly observationSpread: Float32Array;
   readonly policy: readonly Layer[];
+}
+
+/** What a controller met in training: changes of course, and loads of up to this many kilograms. */
+export interface Disturbances {
+  readonly steer: boolean;
+  readonly load: number;
 }
 
 /** Enough to know a clip again, without holding it. */
@@ -48,6 +56,7 @@ export function wasTrainedOn(controller: Controller, figure: Figure, clip: Clip)
 
 export function packController(controller: Controller, figure: Figure): TensorFile {
   const { joints, lines } = describeBody(figure);
+  const { disturbances } = controller;
   return {
     metadata: {
       format: FORMAT,
@@ -58,6 +67,7 @@ export function packController(controller: Controller, figure: Figure): TensorFi
       physicsRevision: `${controller.physicsRevision}`,
       symmetric: `${controller.symmetric}`,
       phased: `${controller.phased}`,
+      ...(disturbances && { steer: `${disturbances.steer}`, load: `${disturbances.load}` }),
     },
     tensors: {
       meanAngles: packVector(controller.meanAngles),
@@ -98,6 +108,7 @@ export function unpackController({ metadata, tensors }: TensorFile, figure: Figu
     physicsRevision: readRevision(metadata.physicsRevision, file),
     symmetric: metadata.symmetric === 'true',
     phased,
+    disturbances: metadata.steer ? { steer: metadata.steer === 'true', load: Number(metadata.load) } : undefined,
     trimDivisors: unpackTensor(tensors, 'reluctance', [figure.lines.length], file),
     meanAngles: unpackTensor(tensors, 'meanAngles', [dofs], file),
     observationMean: unpackTensor(tensors, 'observationMean', [observed], file),

@@ -1,0 +1,18 @@
+import type { Quality } from '../engine/simulation/tissue/quality.ts';
+import type { AnatomyModel, World } from '../engine/simulation/world.ts';
+import type { SceneCharacter } from './scene.ts';
+
+export type OnProgress = (share: number, step: string) => void;
+
+/** @internal What a character needs of its runtime. */
+export interface CharacterContext {
+  readonly world: World;
+  readonly source: SceneCharacter;
+  /** False if it has a controller that was not trained to turn. */
+  readonly steers: boolean;
+  loadAnatomy(quality: Quality, onProgress?: OnProgress): Promise<AnatomyModel | undefined>;
+  warn(message: string): void;
+  /** Brings what is drawn up to date, between frames. */
+  present(): void;
+  onDespawn(): void;
+}
