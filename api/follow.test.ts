@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { compare } from '../engine/authoring/emg/agreement.ts';
+import { mean } from '../engine/core/math.ts';
 import { samplePosture } from '../engine/simulation/motion/clip.ts';
 import { stepScene } from '../tools/run/step-scene.ts';
 import { scratchFolder, writeArmScene } from '../tools/testing/cli.ts';
@@ -13,7 +14,6 @@ import type { Character, Runtime } from './node/index.ts';
 
 const correlation = (ours: number[], theirs: number[]) =>
   compare(ours, { mean: theirs, spread: undefined }).correlation;
-const mean = (values: readonly number[]) => values.reduce((sum, value) => sum + value) / values.length;
 
 /** The mean activation of the lines that match, each counting by its peak force. */
 function activity({ figure, muscles }: Character, pattern: RegExp): number {

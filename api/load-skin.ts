@@ -1,4 +1,3 @@
-import { type CharacterContext } from './character-context.ts';
 import { z } from 'zod';
 import type { JointMap } from '../engine/authoring/rig/roles.ts';
 import { checkModel } from '../engine/authoring/skin/check-model.ts';
@@ -19,6 +18,7 @@ import type { Outfit } from '../engine/simulation/skin/outfit.ts';
 import type { Envelope } from '../engine/simulation/skin/shell.ts';
 import type { World } from '../engine/simulation/world.ts';
 import type { Character } from './character.ts';
+import type { CharacterContext } from './character-context.ts';
 import { SKIN_RANGES } from './limits.ts';
 import { humanOf, loadFleshModel } from './load-flesh.ts';
 import { type Bind, Skin, type SkinMask, type SkinOptions } from './skin.ts';

@@ -1,3 +1,5 @@
+import { clamp } from '../engine/core/math.ts';
+
 /** Red, green and blue, 0 to 1. */
 export type Colour = readonly [number, number, number];
 
@@ -55,7 +57,7 @@ export function muscleColours(activation: number, tendon: Float32Array): Float32
 }
 
 function colourAt(ramp: Ramp, value: number): Colour {
-  const level = Math.max(ramp[0][0], Math.min(ramp[ramp.length - 1][0], value || 0));
+  const level = clamp(value || 0, ramp[0][0], ramp[ramp.length - 1][0]);
   const above = ramp.findIndex(([stop], i) => i > 0 && stop >= level);
   const [[low, cool], [high, hot]] = [ramp[above - 1], ramp[above]];
   return mix(cool, hot, (level - low) / (high - low));

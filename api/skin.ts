@@ -1,4 +1,3 @@
-import { type CharacterContext } from './character-context.ts';
 import { addComponent, type EntityId } from 'bitecs';
 import type { JointMap } from '../engine/authoring/rig/roles.ts';
 import { checkMask } from '../engine/authoring/skin/check-model.ts';
@@ -13,6 +12,7 @@ import type { Outfit, SkinMesh } from '../engine/simulation/skin/outfit.ts';
 import { nodePlacer } from '../engine/simulation/skin/place-nodes.ts';
 import { checkNumber } from './arguments.ts';
 import type { Character } from './character.ts';
+import type { CharacterContext } from './character-context.ts';
 import { SKIN_RANGES } from './limits.ts';
 
 /** An array for each mesh, from 0 to 1 a vertex. A mesh without one keeps its own `mask`, or shows the whole effect. */

@@ -1,4 +1,5 @@
 import { Container, Graphics, type Text } from 'pixi.js';
+import { clamp } from '../../engine/core/math.ts';
 import type { Profiler, Timing } from '../../engine/core/profiler.ts';
 import { TICK_SECONDS } from '../../engine/core/time.ts';
 import { COLOURS, createCaption, LINE_HEIGHT, WIDTH } from './style.ts';
@@ -28,7 +29,7 @@ export class TimingBars extends Container {
       const y = row * LINE_HEIGHT;
       const bar = (ms: number, alpha: number) =>
         this.bars
-          .rect(BARS.left, y + 4, Math.max(Math.min(ms * pixelsPerMs, BARS.width), 1), BARS.height)
+          .rect(BARS.left, y + 4, clamp(ms * pixelsPerMs, 1, BARS.width), BARS.height)
           .fill({ color: COLOURS.system, alpha });
       bar(p95Ms, 0.3);
       bar(meanMs, 1);

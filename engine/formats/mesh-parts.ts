@@ -3,6 +3,7 @@ import { InputError } from '../core/errors.ts';
 import type { TetMesh } from '../core/geometry/lattice.ts';
 import type { Surface } from '../core/geometry/surface.ts';
 import { tetVolume } from '../core/geometry/tets.ts';
+import { clamp } from '../core/math.ts';
 import { EXPORT_AGAIN } from './scanner.ts';
 
 // What the mesh readers share: each parses its own syntax, and hands the numbers here to be checked.
@@ -58,7 +59,7 @@ const SHARE_SLACK = 1e-3;
 function checkShares(place: string, values: Float32Array, what: string): Float32Array {
   const bad = values.find((value) => !(value >= -SHARE_SLACK && value <= 1 + SHARE_SLACK));
   if (bad !== undefined) throw new InputError(place, `${what} has the value ${bad}`, 'Use values from 0 to 1.');
-  return values.map((value) => Math.max(0, Math.min(1, value)));
+  return values.map((value) => clamp(value, 0, 1));
 }
 
 const normalised = (vectors: Float32Array): Float32Array =>

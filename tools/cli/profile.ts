@@ -1,9 +1,5 @@
 import type { Command } from 'commander';
-import { type SceneOptions, steppingCommand } from './scene-options.ts';
-
-export interface ProfileOptions extends SceneOptions {
-  readonly trace?: string;
-}
+import { steppingCommand } from './scene-options.ts';
 
 export function register(program: Command): void {
   steppingCommand(program, 'profile')

@@ -1,17 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../../engine/core/errors.ts';
+import { OUTPUTS, type Output, type RunOptions } from '../run/options.ts';
 import { integerIn } from './numbers.ts';
-import { type SceneOptions, steppingCommand } from './scene-options.ts';
-
-const OUTPUTS = ['motion', 'activations', 'sto', 'tets', 'picture'] as const;
-
-export type Output = (typeof OUTPUTS)[number];
-
-export interface RunOptions extends SceneOptions {
-  readonly out?: string;
-  readonly every?: number;
-  readonly save?: readonly Output[];
-}
+import { steppingCommand } from './scene-options.ts';
 
 export function register(program: Command): void {
   steppingCommand(program, 'run')

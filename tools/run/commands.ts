@@ -1,7 +1,6 @@
 import { type Save, writeFolder, writeOutput } from '../cli/output.ts';
-import type { ProfileOptions } from '../cli/profile.ts';
-import type { Output, RunOptions } from '../cli/run.ts';
 import { printResult } from '../cli/terminal.ts';
+import type { Output, ProfileOptions, RunOptions } from './options.ts';
 import { recordActivations } from './record-activations.ts';
 import { recordMotion } from './record-motion.ts';
 import { recordPictures } from './record-pictures.ts';

@@ -6,13 +6,13 @@ import { levelOf } from '../../engine/simulation/queries.ts';
 import type { World } from '../../engine/simulation/world.ts';
 import { rowOf } from '../../engine/simulation/world.ts';
 import type { Save } from '../cli/output.ts';
-import type { RunOptions } from '../cli/run.ts';
 import { bodyMeshes } from '../picture/body.ts';
 import { figureMeshes, loadMeshes } from '../picture/figure.ts';
 import { levelMeshes } from '../picture/level.ts';
 import { encodePng, type PictureMesh, renderPicture, tilePictures } from '../picture/render.ts';
 import { fitPicture, propMeshes, skinMeshes } from '../picture/skin.ts';
 import { readCharacter } from './dress.ts';
+import type { RunOptions } from './options.ts';
 import { type Recorder, type Run, tickName } from './recorder.ts';
 
 /** Pictures are slow to draw, so by default there are four a second. */

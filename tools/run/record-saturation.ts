@@ -2,16 +2,6 @@ import { hasComponent } from 'bitecs';
 import { findSaturation } from '../../engine/simulation/follow/saturation.ts';
 import type { Recorder, Run } from './recorder.ts';
 
-export interface Saturation {
-  readonly character: string;
-  /** The bone that the joint turns, by its role if it has one. */
-  readonly joint: string;
-  /** Of the ticks. */
-  readonly share: number;
-  /** The most torque that it lacked, N m. */
-  readonly shortfall: number;
-}
-
 /** The joints of posed skeletons whose muscles could not give the torque that the motion needs, the most often first. */
 export function recordSaturation({ runtime: { world }, characters }: Run): Recorder {
   const { Character, Following, Skeleton } = world.components;
@@ -43,13 +33,4 @@ export function recordSaturation({ runtime: { world }, characters }: Run): Recor
         .sort((a, b) => b.share - a.share);
     },
   };
-}
-
-/** A line for people, which names the worst few. */
-export function describeSaturation(saturated: readonly Saturation[], most = 6): string {
-  const named = saturated.map(
-    ({ joint, share, shortfall }) => `${joint} ${Math.ceil(100 * share)} % (${shortfall.toFixed(0)} N m short)`,
-  );
-  const others = named.length > most ? `, and ${named.length - most} more` : '';
-  return named.length > 0 ? `saturated joints: ${named.slice(0, most).join(', ')}${others}` : 'no joint is saturated';
 }

@@ -2,7 +2,7 @@ import { query } from 'bitecs';
 import { InputError } from '../../engine/core/errors.ts';
 import { writeVtk } from '../../engine/formats/vtk.ts';
 import type { Save } from '../cli/output.ts';
-import type { RunOptions } from '../cli/run.ts';
+import type { RunOptions } from './options.ts';
 import { type Recorder, type Run, tickName } from './recorder.ts';
 
 /** All characters' fine lattices as one mesh, their muscles numbered in order. */

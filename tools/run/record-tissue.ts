@@ -1,6 +1,6 @@
 import { query } from 'bitecs';
+import { mean } from '../../engine/core/math.ts';
 import { measureTissue, type TissueFigures, worseOf } from '../../engine/simulation/tissue/measure.ts';
-import { total } from '../../engine/simulation/tissue/packing/material.ts';
 import { warn } from '../cli/terminal.ts';
 import type { Recorder, Run } from './recorder.ts';
 
@@ -27,7 +27,7 @@ export function recordTissue({ runtime: { world } }: Run): Recorder {
       }
       const { settings, muscles } = Anatomy.tissue[characters[0]].packed;
       const scales = Float64Array.from(muscles, ({ massScale }) => massScale);
-      const detailMassScale = { mean: total(scales) / scales.length, max: Math.max(...scales) };
+      const detailMassScale = { mean: mean(scales), max: Math.max(...scales) };
       report.tissue = { ...worst, detailMassScale, settings };
     },
   };

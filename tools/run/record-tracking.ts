@@ -1,3 +1,4 @@
+import { mean } from '../../engine/core/math.ts';
 import { TICK_SECONDS } from '../../engine/core/time.ts';
 import { Score, type Tracking } from '../../engine/simulation/control/score.ts';
 import { rowOf } from '../../engine/simulation/world.ts';
@@ -30,14 +31,13 @@ export function recordTracking({ scene, runtime, characters }: Run): Recorder {
         distance: Math.hypot(posture[0] - start[0], posture[2] - start[2]),
         tracking: score.tracking(),
       }));
-      const mean = (key: keyof Tracking) =>
-        report.characters.reduce((sum, { tracking }) => sum + tracking[key], 0) / watched.length;
+      const meanOf = (key: keyof Tracking) => mean(report.characters.map(({ tracking }) => tracking[key]));
       report.fell = report.characters.some(({ fell }) => fell);
       report.tracking = {
-        jointDeg: mean('jointDeg'),
-        endEffectorMm: mean('endEffectorMm'),
-        torqueResidual: mean('torqueResidual'),
-        meanActivation: mean('meanActivation'),
+        jointDeg: meanOf('jointDeg'),
+        endEffectorMm: meanOf('endEffectorMm'),
+        torqueResidual: meanOf('torqueResidual'),
+        meanActivation: meanOf('meanActivation'),
       };
     },
   };

@@ -1,7 +1,9 @@
 import { cpus } from 'node:os';
+import type { EntityId } from 'bitecs';
 import { hasComponent, query } from 'bitecs';
 import type { BackendInfo } from '../../api/backend-manager.ts';
 import type { Fault } from '../../api/options.ts';
+import type { Runtime } from '../../api/runtime.ts';
 import type { EmgScore } from '../../engine/authoring/emg/agreement.ts';
 import { sum } from '../../engine/core/math.ts';
 import type { Profiler, Timing } from '../../engine/core/profiler.ts';
@@ -10,8 +12,6 @@ import type { Tracking } from '../../engine/simulation/control/score.ts';
 import type { TissueFigures } from '../../engine/simulation/tissue/measure.ts';
 import type { TissueSettings } from '../../engine/simulation/tissue/settings.ts';
 import type { CharacterDescription } from '../../scenes/schema.ts';
-import { describeSaturation, type Saturation } from './record-saturation.ts';
-import type { Run } from './recorder.ts';
 
 /** docs/reference/commands.md defines each figure. Outside scripts rely on these names. */
 export interface Report {
@@ -40,9 +40,20 @@ export interface Report {
   frame: Timing;
 }
 
+interface Saturation {
+  readonly character: string;
+  /** The bone that the joint turns, by its role if it has one. */
+  readonly joint: string;
+  /** Of the ticks. */
+  readonly share: number;
+  /** The most torque that it lacked, N m. */
+  readonly shortfall: number;
+}
+
 /** What can be told from the world at the end of a run. The recorders add the rest. */
 export async function startReport(
-  { runtime, characters }: Run,
+  runtime: Runtime,
+  characters: readonly EntityId[],
   profiler: Profiler,
   faults: readonly Fault[],
 ): Promise<Report> {
@@ -89,6 +100,15 @@ export function describeTissue(figures: TissueFigures): string {
     `attachment gap ${figures.attachmentGapMm.toFixed(1)} mm`,
     `drift ${figures.driftMm.toFixed(0)} mm`,
   ].join(', ');
+}
+
+/** A line for people, which names the worst few. */
+function describeSaturation(saturated: readonly Saturation[], most = 6): string {
+  const named = saturated.map(
+    ({ joint, share, shortfall }) => `${joint} ${Math.ceil(100 * share)} % (${shortfall.toFixed(0)} N m short)`,
+  );
+  const others = named.length > most ? `, and ${named.length - most} more` : '';
+  return named.length > 0 ? `saturated joints: ${named.slice(0, most).join(', ')}${others}` : 'no joint is saturated';
 }
 
 export function describeReport({

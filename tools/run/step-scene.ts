@@ -53,7 +53,7 @@ export async function stepScene(
         await new Promise(setImmediate);
       }
     });
-    const report = await startReport(run, profiler, faults);
+    const report = await startReport(runtime, run.characters, profiler, faults);
     for (const recorder of recorders) await recorder.finish?.(report);
     for (const message of new Set(faults.map((fault) => fault.message))) warn(message);
     return { report, profiler };

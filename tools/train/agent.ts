@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { mean } from '../../engine/core/math.ts';
 import { PHYSICS_REVISION } from '../../engine/core/physics-revision.ts';
 import { type Controller, markClip, wasTrainedOn } from '../../engine/simulation/control/controller.ts';
 import { muscleInputs } from '../../engine/simulation/control/muscle-network.ts';
@@ -114,10 +115,10 @@ export class Agent {
     const seen = this.history.samples + (this.history.borrowed ? BORROWED_SAMPLES : 0);
     const share = rows.length / (rows.length + Math.min(seen, STATISTICS_MEMORY));
     for (const [i, oldMean] of this.observationMean.entries()) {
-      const mean = rows.reduce((sum, row) => sum + row[i], 0) / rows.length;
-      const variance = rows.reduce((sum, row) => sum + (row[i] - mean) ** 2, 0) / rows.length + LEAST_VARIANCE;
-      const oldVariance = this.observationSpread[i] ** 2 + share * (mean - oldMean) ** 2;
-      this.observationMean[i] += share * (mean - oldMean);
+      const newMean = mean(rows.map((row) => row[i]));
+      const variance = mean(rows.map((row) => (row[i] - newMean) ** 2)) + LEAST_VARIANCE;
+      const oldVariance = this.observationSpread[i] ** 2 + share * (newMean - oldMean) ** 2;
+      this.observationMean[i] += share * (newMean - oldMean);
       this.observationSpread[i] = Math.sqrt((1 - share) * oldVariance + share * variance);
     }
     this.history.samples += rows.length;

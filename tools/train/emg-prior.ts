@@ -1,6 +1,7 @@
 import type { Channel } from '../../engine/authoring/emg/channels.ts';
 import { curveAt } from '../../engine/authoring/emg/envelope.ts';
 import { cycleShare, type Site, siteActivation } from '../../engine/authoring/emg/sites.ts';
+import { clamp } from '../../engine/core/math.ts';
 
 /** N m, as the rest of the muscle loss. */
 const WEIGHT = 6000;
@@ -30,7 +31,7 @@ export class EmgPrior {
       const { site, peak } = group;
       const measured = curveAt(site.envelope.mean, cycleShare(site, phase));
       const activation = siteActivation(site, output);
-      const pull = WEIGHT * Math.min(Math.max(activation - peak * measured, -GAP_LIMIT), GAP_LIMIT);
+      const pull = WEIGHT * clamp(activation - peak * measured, -GAP_LIMIT, GAP_LIMIT);
       for (let i = 0; i < site.lines.length; i++) slopes[site.lines[i]] += pull * site.shares[i];
       group.product += activation * measured;
       group.square += measured * measured;
@@ -40,10 +41,10 @@ export class EmgPrior {
   /** Fits the peaks, by least squares, to the activations seen since the last call. */
   refit(): void {
     for (const group of this.groups) {
-      const step = Math.min(Math.max(group.product / group.square - group.peak, -GAP_LIMIT), GAP_LIMIT);
+      const step = clamp(group.product / group.square - group.peak, -GAP_LIMIT, GAP_LIMIT);
       const least = leastPeak(group.site);
       Object.assign(group, {
-        peak: Math.min(Math.max(group.peak + REFIT_GAIN * step, least), least + PEAK_RANGE),
+        peak: clamp(group.peak + REFIT_GAIN * step, least, least + PEAK_RANGE),
         product: 0,
         square: 0,
       });

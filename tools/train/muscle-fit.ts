@@ -1,4 +1,5 @@
 import type { Site } from '../../engine/authoring/emg/sites.ts';
+import { clamp } from '../../engine/core/math.ts';
 import { dofGains, EFFORT_WEIGHT } from '../../engine/simulation/control/gains.ts';
 import type { MuscleNetwork } from '../../engine/simulation/control/muscle-network.ts';
 import type { Lines } from '../../engine/simulation/lines/lines.ts';
@@ -85,7 +86,7 @@ export class MuscleFit {
     for (let dof = 0; dof < dofs; dof++) residual[dof] *= trust * weights[dof];
     this.prior.differentiate(example[example.length - 1], output, slopes.fill(0));
     for (let line = 0; line < output.length; line++) {
-      const activation = Math.min(Math.max(output[line], 0), 1);
+      const activation = clamp(output[line], 0, 1);
       let slope = slopes[line] + EFFORT_WEIGHT * activation;
       for (let e = firstEntry[line]; e < firstEntry[line + 1]; e++) slope += L[e] * residual[entryDof[e]];
       const beyond = output[line] - activation;

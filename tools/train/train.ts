@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { clamp, mean } from '../../engine/core/math.ts';
 import type { Controller } from '../../engine/simulation/control/controller.ts';
 import type { Agent, Grade } from './agent.ts';
 import { MuscleFit } from './muscle-fit.ts';
@@ -57,7 +58,7 @@ export async function* train(agent: Agent, options: TrainingOptions): AsyncGener
       if (history.polishFrom === undefined && (history.best?.survived === 1 || history.samples >= plan.samples)) {
         history.polishFrom = history.samples;
       }
-      share = Math.min(Math.max(shareDone(history, plan), timeUsed), 1);
+      share = clamp(shareDone(history, plan), timeUsed, 1);
       yield { share, reward: mean(rollouts.flatMap(({ rewards }) => rewards)), improved };
     }
   } finally {
@@ -80,8 +81,4 @@ async function examine(agent: Agent, pool: Pool): Promise<Controller | undefined
 function gradeTrials(trials: readonly Trial[], samples: number): Grade {
   const average = (key: keyof Trial) => mean(trials.map((trial) => Number(trial[key])));
   return { survived: average('survived'), seconds: average('seconds'), reward: average('reward'), samples };
-}
-
-function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }

@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { PointTree } from '../../core/geometry/point-tree.ts';
 import type { Surface } from '../../core/geometry/surface.ts';
+import { sum } from '../../core/math.ts';
 import { type BoneShape, closestApproach, solidBones } from './bones.ts';
 import { ENDS, type End } from './description.ts';
 import type { LineMatch } from './line-match.ts';
@@ -16,7 +17,6 @@ import {
   least,
   type PointSet,
   subset,
-  sum,
 } from './point-set.ts';
 import { TUNING } from './tuning.ts';
 

@@ -5,11 +5,12 @@ import type { EmbeddedPoints } from '../../core/geometry/lattice.ts';
 import type { Surface } from '../../core/geometry/surface.ts';
 import { placePoints, tetVolume } from '../../core/geometry/tets.ts';
 import { findFault } from '../../formats/body-check.ts';
+import { sum } from '../../core/math.ts';
 import type { BodyMuscle } from '../../simulation/anatomy/body.ts';
 import { type BodySource, type BuildOptions, buildBody } from './build.ts';
 import type { AnatomyDescription } from './description.ts';
 import { tetCentres } from './fibres.ts';
-import { groupBy, sum } from './point-set.ts';
+import { groupBy } from './point-set.ts';
 
 const [HUMERUS, ULNA] = [1, 2];
 const [humerus, ulna, flexorSurface] = toyArm.surfaces;

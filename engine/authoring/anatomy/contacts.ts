@@ -1,4 +1,5 @@
 import { PointTree } from '../../core/geometry/point-tree.ts';
+import { sum } from '../../core/math.ts';
 import type { Rig } from '../../simulation/anatomy/body.ts';
 import type { Pins, Probes } from '../../simulation/tissue/model.ts';
 import type { Cover } from '../meshing/cover.ts';
@@ -6,7 +7,7 @@ import { sampleSurface } from '../meshing/samples.ts';
 import type { Attachment } from './attachments.ts';
 import { type BoneShape, closestApproach } from './bones.ts';
 import type { Part } from './parts.ts';
-import { groupBy, indicesOf, joinPositions, meanByArea, subset, sum } from './point-set.ts';
+import { groupBy, indicesOf, joinPositions, meanByArea, subset } from './point-set.ts';
 import { TUNING } from './tuning.ts';
 
 /** One pin for each tet and bone, at the middle of the attachment there. */

@@ -2,12 +2,13 @@ import { vec3d } from 'wgpu-matrix';
 import type { Lattice } from '../../core/geometry/lattice.ts';
 import { PointTree } from '../../core/geometry/point-tree.ts';
 import { placePoints, shapeGradients } from '../../core/geometry/tets.ts';
+import { sum } from '../../core/math.ts';
 import type { Cover } from '../meshing/cover.ts';
 import type { Attachment } from './attachments.ts';
 import { ENDS } from './description.ts';
 import { type Diffusion, scatter } from './diffusion.ts';
 import type { Part } from './parts.ts';
-import { pointAt, sum } from './point-set.ts';
+import { pointAt } from './point-set.ts';
 import { TUNING } from './tuning.ts';
 
 /** Conductance per area, 1/m, that fixes a diffused value at an attachment. */

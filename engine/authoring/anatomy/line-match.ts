@@ -2,13 +2,14 @@ import { quatd, vec3d } from 'wgpu-matrix';
 import { InputError } from '../../core/errors.ts';
 import { PointTree } from '../../core/geometry/point-tree.ts';
 import { type Poses, posePoint, restPoses } from '../../core/geometry/poses.ts';
+import { sum } from '../../core/math.ts';
 import type { Rig } from '../../simulation/anatomy/body.ts';
 import { setPose } from '../../simulation/anatomy/retarget.ts';
 import { findBone } from '../../simulation/skeleton/edits.ts';
 import type { Figure, LineMuscle } from '../../simulation/skeleton/figure.ts';
 import { selectByName } from './names.ts';
 import type { Part } from './parts.ts';
-import { groupBy, indicesOf, sum } from './point-set.ts';
+import { groupBy, indicesOf } from './point-set.ts';
 import { TUNING } from './tuning.ts';
 
 /** A figure's line, laid over the anatomy. */

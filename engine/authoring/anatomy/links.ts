@@ -1,9 +1,10 @@
 import { vec3d } from 'wgpu-matrix';
 import type { EmbeddedPoints } from '../../core/geometry/lattice.ts';
+import { sum } from '../../core/math.ts';
 import type { Link, VolumeMuscle } from '../../simulation/tissue/model.ts';
 import type { Attachment } from './attachments.ts';
 import type { Part } from './parts.ts';
-import { gather, groupBy, indicesOf, least, meanByArea, type PointSet, pointAt, subset, sum } from './point-set.ts';
+import { gather, groupBy, indicesOf, least, meanByArea, type PointSet, pointAt, subset } from './point-set.ts';
 import { addWeightsAt } from './skin-weights.ts';
 import { TUNING } from './tuning.ts';
 

@@ -1,3 +1,5 @@
+import { sum } from '../../core/math.ts';
+
 /** Points on a surface, each standing for some of its area. */
 export interface PointSet {
   /** pointCount × 3. */
@@ -29,12 +31,6 @@ export function joinPositions(sets: readonly { readonly positions: Float32Array 
     offset += positions.length;
   }
   return joined;
-}
-
-export function sum(values: Iterable<number>): number {
-  let total = 0;
-  for (const value of values) total += value;
-  return total;
 }
 
 export const least = (values: readonly number[]): number => values.reduce((a, b) => Math.min(a, b), Infinity);

@@ -1,11 +1,12 @@
 import type { EmbeddedPoints, Lattice } from '../../core/geometry/lattice.ts';
+import { sum } from '../../core/math.ts';
 import { SKIN_INFLUENCES, type Skin } from '../../simulation/tissue/model.ts';
 import type { Cover } from '../meshing/cover.ts';
 import type { Attachment } from './attachments.ts';
 import type { BoneShape } from './bones.ts';
 import { type Diffusion, scatter } from './diffusion.ts';
 import { ATTACHMENT_SINK } from './fibres.ts';
-import { indicesOf, sum } from './point-set.ts';
+import { indicesOf } from './point-set.ts';
 import { TUNING } from './tuning.ts';
 
 /** Smaller weights are dropped, so that most vertices follow one bone alone. */

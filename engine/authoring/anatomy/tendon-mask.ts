@@ -2,12 +2,13 @@ import type { EmbeddedPoints, Lattice } from '../../core/geometry/lattice.ts';
 import { PointTree } from '../../core/geometry/point-tree.ts';
 import { perAxis } from '../../core/geometry/triangles.ts';
 import type { Vec3 } from '../../core/geometry/vectors.ts';
+import { clamp, sum } from '../../core/math.ts';
 import type { Cover } from '../meshing/cover.ts';
 import type { VoxelGrid } from '../meshing/voxels.ts';
 import { ENDS, type End } from './description.ts';
 import { tetCentres } from './fibres.ts';
 import type { Part } from './parts.ts';
-import { dotAt, greatest, indicesOf, least, sum } from './point-set.ts';
+import { dotAt, greatest, indicesOf, least } from './point-set.ts';
 import { TUNING } from './tuning.ts';
 
 /** The tendon share at each of the points (count × 3). */
@@ -43,7 +44,7 @@ function thinEnds({ samples }: Part, voxels: VoxelGrid, longAxis: Vec3, ends: re
   const heights = indicesOf(samples.areas).map((i) => dotAt(samples.positions, i, longAxis));
   const start = least(heights);
   const last = Math.max(1, Math.round((greatest(heights) - start) / slice));
-  const sliceAt = (height: number) => Math.max(0, Math.min(last, (height - start) / slice));
+  const sliceAt = (height: number) => clamp((height - start) / slice, 0, last);
   const sections = new Array<number>(last + 2).fill(0);
   forEachVoxelHeight(voxels, longAxis, (height) => {
     const at = sliceAt(height);
@@ -62,7 +63,7 @@ function thinEnds({ samples }: Part, voxels: VoxelGrid, longAxis: Vec3, ends: re
   return maskOf((points, i) => {
     const at = sliceAt(dotAt(points, i, longAxis));
     const section = sections[Math.floor(at)] * (1 - (at % 1)) + sections[Math.floor(at) + 1] * (at % 1);
-    const flesh = Math.max(0, Math.min(1, (section / widest - thin) / (thick - thin)));
+    const flesh = clamp((section / widest - thin) / (thick - thin), 0, 1);
     return 1 - flesh * flesh * (3 - 2 * flesh);
   });
 }

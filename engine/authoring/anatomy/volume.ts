@@ -1,3 +1,4 @@
+import { sum } from '../../core/math.ts';
 import type { BodyMuscle, Rig } from '../../simulation/anatomy/body.ts';
 import type { Quality } from '../../simulation/tissue/quality.ts';
 import { type Cover, coverSurface } from '../meshing/cover.ts';
@@ -10,7 +11,6 @@ import { layFibres } from './fibres.ts';
 import type { PlacedLine } from './line-match.ts';
 import type { Linkable } from './links.ts';
 import type { Part } from './parts.ts';
-import { sum } from './point-set.ts';
 import { bonesBetween } from './rig.ts';
 import { simplify } from './simplify.ts';
 import { skinWeights } from './skin-weights.ts';

@@ -1,6 +1,7 @@
+import { mean } from '../../core/math.ts';
 import type { Channel } from './channels.ts';
 import { type Envelope, overCycle } from './envelope.ts';
-import { average, pool, seriesAt } from './signal.ts';
+import { pool, seriesAt } from './signal.ts';
 import { type Site, siteActivation } from './sites.ts';
 
 export interface Agreement {
@@ -62,11 +63,11 @@ export class EmgTrace {
 }
 
 /** A flat curve has a correlation of 0. */
-export function compare(curve: readonly number[], { mean, spread }: Envelope): Agreement {
-  const [x, y] = [curve, mean].map((values) => values.map((value) => value - average(values)));
+export function compare(curve: readonly number[], { mean: measured, spread }: Envelope): Agreement {
+  const [x, y] = [curve, measured].map((values) => values.map((value) => value - mean(values)));
   const size = Math.hypot(...x) * Math.hypot(...y);
   return {
-    inBand: spread && average(curve.map((value, point) => Number(Math.abs(value - mean[point]) <= spread[point]))),
+    inBand: spread && mean(curve.map((value, point) => Number(Math.abs(value - measured[point]) <= spread[point]))),
     correlation: size > 1e-9 ? x.reduce((sum, value, point) => sum + value * y[point], 0) / size : 0,
   };
 }
@@ -75,7 +76,7 @@ function meanAgreement(all: readonly Agreement[]): Agreement | undefined {
   if (all.length === 0) return undefined;
   const bands = all.flatMap(({ inBand }) => inBand ?? []);
   return {
-    inBand: bands.length > 0 ? average(bands) : undefined,
-    correlation: average(all.map(({ correlation }) => correlation)),
+    inBand: bands.length > 0 ? mean(bands) : undefined,
+    correlation: mean(all.map(({ correlation }) => correlation)),
   };
 }

@@ -4,12 +4,13 @@ import { dataFile } from '../../../tools/testing/needs.ts';
 import { santuzEmg } from '../../../tools/testing/santuz.ts';
 import { largestGap } from '../../../tools/testing/states.ts';
 import { Random } from '../../../tools/train/random.ts';
+import { mean } from '../../core/math.ts';
 import { readColumns } from '../../formats/columns.ts';
 import { compare } from './agreement.ts';
 import { CHANNEL_NAMES } from './channels.ts';
 import { overCycle } from './envelope.ts';
 import { type RecordingOptions, referenceFrom, strikesFrom } from './recording.ts';
-import { average, filter } from './signal.ts';
+import { filter } from './signal.ts';
 
 const read = (text: string, options: RecordingOptions = {}) => referenceFrom(readColumns(text, 'f'), options, 'f');
 const burst = (share: number) => 0.55 + 0.45 * Math.cos(2 * Math.PI * (share - 0.4));
@@ -81,7 +82,7 @@ test("a raw trial gives the envelopes that its authors' own software made of it"
   const ours = read(text('raw_ID0012'), { strikes: strikesFrom(readColumns(text('raw_ID0012_events'), 'e'), 'e') });
   const theirs = santuzEmg(context, (subject) => subject.startsWith('ID0012'));
   const correlations = CHANNEL_NAMES.map((name) => compare(ours[name]?.mean ?? [], theirs[name]).correlation);
-  expect(average(correlations)).toBeGreaterThan(0.9);
+  expect(mean(correlations)).toBeGreaterThan(0.9);
 });
 
 test("in OpenSim's walk, the calf peaks late in stance and the thigh early", (context) => {

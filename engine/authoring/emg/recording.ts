@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import type { Column } from '../../formats/columns.ts';
 import { type Channel, matchChannels } from './channels.ts';
 import { type EmgReference, type Envelope, overCycle, scaleToPeak } from './envelope.ts';
-import { average, HIGH_PASS, poolStrides, rectify, seriesAt } from './signal.ts';
+import { HIGH_PASS, poolStrides, rectify, seriesAt } from './signal.ts';
 
 /** Seconds: from a sprint to a shuffle. */
 const STRIDE = { least: 0.3, most: 4 };
@@ -102,10 +102,10 @@ function overOneCycle(clock: Column, file: string): Draw {
 
 /** Raw EMG swings about its offset, crossing it every few samples; an envelope does so a few times a stride. */
 function isRaw(values: readonly number[]): boolean {
-  const mean = average(values);
-  const crossings = values.filter((value, i) => i > 0 && value > mean !== values[i - 1] > mean).length;
-  const skew = average(values.map((value) => (value - mean) ** 3));
-  const symmetric = skew < average(values.map((value) => (value - mean) ** 2)) ** 1.5;
+  const offset = mean(values);
+  const crossings = values.filter((value, i) => i > 0 && value > offset !== values[i - 1] > offset).length;
+  const skew = mean(values.map((value) => (value - offset) ** 3));
+  const symmetric = skew < mean(values.map((value) => (value - offset) ** 2)) ** 1.5;
   return dipsFar(values) || (symmetric && crossings > 0.15 * values.length && values.length > 400);
 }
 

@@ -1,3 +1,4 @@
+import { mean } from '../../core/math.ts';
 import { type Envelope, overCycle, scaleToPeak } from './envelope.ts';
 
 /** Hz, as Santuz et al. filter theirs. */
@@ -10,10 +11,6 @@ const DAMPINGS = [2 * Math.cos(Math.PI / 8), 2 * Math.cos((3 * Math.PI) / 8)];
 export interface Series {
   readonly times: readonly number[];
   readonly values: readonly number[];
-}
-
-export function average(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 /** Interpolates linearly. */
@@ -29,7 +26,7 @@ export function seriesAt({ times, values }: Series, time: number): number {
 
 /** High-passes, rectifies and smooths raw EMG. @param rate Samples a second. */
 export function rectify(raw: readonly number[], rate: number): number[] {
-  const offset = average(raw);
+  const offset = mean(raw);
   const centred = raw.map((value) => value - offset);
   const rectified = filter(centred, 'high', HIGH_PASS / rate).map(Math.abs);
   return filter(rectified, 'low', LOW_PASS / rate).map((value) => Math.max(value, 0));
@@ -54,10 +51,10 @@ export function filter(signal: readonly number[], pass: 'high' | 'low', cutoff: 
 /** The mean of several curves over the cycle, and their sample deviation. */
 export function pool(curves: readonly (readonly number[])[]): Envelope {
   const points = curves[0].map((_, point) => curves.map((curve) => curve[point]));
-  const mean = points.map(average);
-  const squares = points.map((values, point) => values.reduce((sum, value) => sum + (value - mean[point]) ** 2, 0));
+  const means = points.map(mean);
+  const squares = points.map((values, point) => values.reduce((sum, value) => sum + (value - means[point]) ** 2, 0));
   const spread = curves.length > 1 ? squares.map((sum) => Math.sqrt(sum / (curves.length - 1))) : undefined;
-  return scaleToPeak({ mean, spread });
+  return scaleToPeak({ mean: means, spread });
 }
 
 /** @param strikes The times of one foot's heel strikes. */

@@ -1,4 +1,5 @@
 import { posePoint } from '../../core/geometry/poses.ts';
+import { clamp } from '../../core/math.ts';
 import type { Clip } from '../../simulation/motion/clip.ts';
 import { findBone } from '../../simulation/skeleton/edits.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
@@ -55,7 +56,7 @@ export function cycleShare({ heelStrike }: Site, phase: number): number {
 
 export function siteActivation({ lines, shares }: Site, activations: ArrayLike<number>): number {
   let mean = 0;
-  for (let i = 0; i < lines.length; i++) mean += shares[i] * Math.min(Math.max(activations[lines[i]], 0), 1);
+  for (let i = 0; i < lines.length; i++) mean += shares[i] * clamp(activations[lines[i]], 0, 1);
   return mean;
 }
 

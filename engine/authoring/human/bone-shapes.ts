@@ -1,5 +1,6 @@
 import { vec3n } from 'wgpu-matrix';
 import type { Node, Shape, Triple } from '../../../assets/human/tables.ts';
+import { clamp } from '../../core/math.ts';
 import { type Bounds, boundsOf } from './grid.ts';
 import type { Vector } from './layout.ts';
 import { chordKnots, sampleSpline } from './spline.ts';
@@ -79,7 +80,7 @@ function cone([ax, ay, az, ar]: Vector, [bx, by, bz, br]: Vector, [sx, sy, sz]: 
       const u = (x - ax) / sx;
       const v = (y - ay) / sy;
       const w = (z - az) / sz;
-      const t = Math.min(1, Math.max(0, (u * dx + v * dy + w * dz) / lengthSquared));
+      const t = clamp((u * dx + v * dy + w * dz) / lengthSquared, 0, 1);
       return norm(u - t * dx, v - t * dy, w - t * dz) - ar - t * (br - ar);
     },
   };

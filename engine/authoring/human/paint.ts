@@ -1,4 +1,5 @@
 import type { Surface } from '../../core/geometry/surface.ts';
+import { clamp } from '../../core/math.ts';
 import { grain, type Hull } from './hull.ts';
 import { bandAt, bellyAt } from './loft.ts';
 import type { Space } from './space.ts';
@@ -30,8 +31,8 @@ export function paint({ core, ringSize, sources, positions }: Hull, space: Space
       pinMask[vertex] = Number(isNear && (atOrigin ? origins : insertions).includes(space.nearestSegment()));
     }
     const belly = bellyAt(muscle, u + ((grain(vertex % ringSize) - 0.5) * FEATHERING) / length);
-    const flesh = Math.min(1, Math.max(0, (belly - FLESH_FROM[0]) / (FLESH_FROM[1] - FLESH_FROM[0])));
-    tendon[vertex] = muscle.fibre === undefined ? 1 : Math.max(1 - flesh, Math.min(1, bandAt(loft, u) ** 4));
+    const flesh = clamp((belly - FLESH_FROM[0]) / (FLESH_FROM[1] - FLESH_FROM[0]), 0, 1);
+    tendon[vertex] = muscle.fibre === undefined ? 1 : clamp(bandAt(loft, u) ** 4, 1 - flesh, 1);
     fibres.set(core.tangents[source], 3 * vertex);
   }
   return { pinMask, fibres, tendon };

@@ -1,9 +1,9 @@
 import type { Cage } from '../../core/geometry/lattice.ts';
+import { inverse, marked } from '../../core/geometry/subsets.ts';
 import { perAxis } from '../../core/geometry/triangles.ts';
 import type { Vec3 } from '../../core/geometry/vectors.ts';
 import { outOfFrame } from './frame.ts';
 import { type KuhnGrid, slotAt, slotCentre, slotCorners, slotCount, slotMesh } from './kuhn.ts';
-import { inverse, marked } from './subsets.ts';
 
 /** A grid with `factor` fine cells to each side of its own, which starts `offset` fine cells before the fine one. */
 export interface Coarsening {

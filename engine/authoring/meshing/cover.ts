@@ -1,7 +1,9 @@
 import type { Lattice } from '../../core/geometry/lattice.ts';
+import { marked } from '../../core/geometry/subsets.ts';
 import type { Surface } from '../../core/geometry/surface.ts';
 import { boundsOf } from '../../core/geometry/triangles.ts';
 import type { Vec3 } from '../../core/geometry/vectors.ts';
+import { clamp } from '../../core/math.ts';
 import { chooseCoarsening, nestedCage } from './cage.ts';
 import { chooseCells, fitGrid, tetEstimator } from './cell-counts.ts';
 import { type Embed, embedder } from './embed.ts';
@@ -10,7 +12,6 @@ import { type KuhnGrid, slotCount, slotMesh } from './kuhn.ts';
 import { bridgeIslands, insideShares, touchedSlots } from './occupancy.ts';
 import { scatterPoints } from './samples.ts';
 import { measureShape, type Shape } from './shape.ts';
-import { marked } from './subsets.ts';
 import { type VoxelGrid, voxelise } from './voxels.ts';
 
 export interface CoverOptions {
@@ -98,7 +99,7 @@ function occupy(grid: KuhnGrid, { surface, thickness }: Shape): Occupied {
   const wanted = (VOXELS_ACROSS * Math.cbrt(Math.abs(frameVolume(grid)))) / thickness;
   const affordable = Math.cbrt((6 * MOST_VOXELS) / slotCount(grid.cells));
   // An odd count puts a layer of voxels through the middle of a flat sheet.
-  const voxelsPerSide = Math.floor(Math.max(3, Math.min(Math.max(5, wanted), affordable))) | 1;
+  const voxelsPerSide = Math.floor(clamp(affordable, 3, Math.max(5, wanted))) | 1;
   const shares = insideShares(local, grid.cells, voxelsPerSide);
   const touched = touchedSlots(local, grid.cells);
   const kept = touched.map((mark, slot) => (mark || shares[slot] > 0 ? 1 : 0));

@@ -1,9 +1,9 @@
 import type { EmbeddedPoints, TetMesh } from '../../core/geometry/lattice.ts';
+import { inverse } from '../../core/geometry/subsets.ts';
 import { shapeGradients } from '../../core/geometry/tets.ts';
 import { nearestOnTriangle, perAxis } from '../../core/geometry/triangles.ts';
 import { intoFrame } from './frame.ts';
 import { type KuhnGrid, slotAt, slotCount, unflatten } from './kuhn.ts';
-import { inverse } from './subsets.ts';
 
 /** Finds the tet that holds each point (count × 3). A point outside takes the nearest, with weights that extrapolate. */
 export type Embed = (positions: Float32Array) => EmbeddedPoints;

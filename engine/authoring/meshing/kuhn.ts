@@ -1,7 +1,8 @@
 import type { TetMesh } from '../../core/geometry/lattice.ts';
+import { inverse, marked } from '../../core/geometry/subsets.ts';
 import type { Vec3 } from '../../core/geometry/vectors.ts';
+import { clamp } from '../../core/math.ts';
 import { type Frame, frameVolume, outOfFrame } from './frame.ts';
-import { inverse, marked } from './subsets.ts';
 
 // Kuhn's split cuts each cell into six tets about its main diagonal, one for each order of the three axes: the tet
 // holds the points whose offsets in the cell fall in that order. Its faces lie where x, y, z, x − y, y − z or z − x is
@@ -26,9 +27,9 @@ export const slotCount = (cells: Vec3): number => 6 * cells[0] * cells[1] * cell
 
 /** The slot that holds a point in grid units. A point off the grid gets one in the nearest cell. */
 export function slotAt(cells: Vec3, x: number, y: number, z: number): number {
-  const i = Math.max(0, Math.min(cells[0] - 1, Math.floor(x)));
-  const j = Math.max(0, Math.min(cells[1] - 1, Math.floor(y)));
-  const k = Math.max(0, Math.min(cells[2] - 1, Math.floor(z)));
+  const i = clamp(Math.floor(x), 0, cells[0] - 1);
+  const j = clamp(Math.floor(y), 0, cells[1] - 1);
+  const k = clamp(Math.floor(z), 0, cells[2] - 1);
   const u = x - i;
   const v = y - j;
   const w = z - k;

@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { boundsOf, perAxis, type Triangles } from '../../core/geometry/triangles.ts';
 import type { Vec3 } from '../../core/geometry/vectors.ts';
+import { clamp } from '../../core/math.ts';
 import { boxFrame, frameVolume, intoFrame, type OrientedBox } from './frame.ts';
 
 export interface VoxelGrid {
@@ -111,7 +112,7 @@ function castRays({ positions: p, triangles }: Triangles, axis: number, first: V
         const wc = (au - i) * (bv - j) - (av - j) * (bu - i);
         if (!(wa * wb > 0 && wa * wc > 0)) continue;
         const depth = (wa * p[a + axis] + wb * p[b + axis] + wc * p[c + axis]) / (wa + wb + wc) - shiftDepth;
-        const gap = Math.max(0, Math.min(length, Math.ceil(depth)));
+        const gap = clamp(Math.ceil(depth), 0, length);
         const ray = j * columns + i;
         crossings[ray * (length + 1) + gap] += wa > 0 ? 1 : -1;
         totals[ray] += wa > 0 ? 1 : -1;

@@ -1,11 +1,11 @@
 import { type Poses, posePoint } from '../../core/geometry/poses.ts';
+import { GRAVITY, mean } from '../../core/math.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { boxCorners } from '../../simulation/skeleton/leg.ts';
 
 // The path that a body's centre of mass must take over one cycle, given how the floor pushes on it.
 // Every array holds one value a frame, and wraps round.
 
-const GRAVITY = 9.81;
 /** Balance forgets its past at √(g / height), about e⁻³ a second, so this long a run-up leaves no trace. */
 const RUN_UP_SECONDS = 6;
 /** Accelerations are taken over this long each way: balance answers a limb's swing, not the jolt of a landing. */
@@ -100,8 +100,4 @@ function integrate(rates: readonly number[], frameTime: number): number[] {
   });
   const middle = mean(sums);
   return sums.map((value) => value - middle);
-}
-
-function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value) / values.length;
 }

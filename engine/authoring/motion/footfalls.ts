@@ -1,9 +1,10 @@
 import { quatn, vec3n } from 'wgpu-matrix';
 import { POSE_STRIDE, type Poses, posePoint } from '../../core/geometry/poses.ts';
+import { mean } from '../../core/math.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { bendToe, boxCorners, type Leg, toeBend } from '../../simulation/skeleton/leg.ts';
 import { inFrame } from '../rig/directions.ts';
-import { blur, mean, quantile, stretches } from './series.ts';
+import { blur, quantile, stretches } from './series.ts';
 
 // Finds when a recorded foot is on the floor. The floor's height is unknown, and may drift.
 

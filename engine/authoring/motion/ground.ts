@@ -1,5 +1,6 @@
 import { vec3d, vec3n } from 'wgpu-matrix';
 import type { Poses } from '../../core/geometry/poses.ts';
+import { mean } from '../../core/math.ts';
 import { type Clip, clipSeconds, samplePosture } from '../../simulation/motion/clip.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import {
@@ -24,7 +25,7 @@ import { type Foot, findBelt, findContacts, findFloor, footOf, traceFoot } from 
 import { limitJoints } from './limits.ts';
 import { lockFoot } from './lock-foot.ts';
 import { closeLoop, headAlongZ, LEAST_TRAVEL, startAtOrigin } from './prepare.ts';
-import { blur, bridge, mean, smoothBelow, stretches } from './series.ts';
+import { blur, bridge, smoothBelow, stretches } from './series.ts';
 
 /** Feet are planted in frames no further apart than this, seconds, as they slide a little in between. */
 const LONGEST_FRAME = 1 / 59;

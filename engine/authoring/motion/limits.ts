@@ -1,4 +1,5 @@
 import { quatn, vec3n } from 'wgpu-matrix';
+import { clamp } from '../../core/math.ts';
 import type { Figure, Joint } from '../../simulation/skeleton/figure.ts';
 import { type Posture, rotationAt } from '../../simulation/skeleton/kinematics.ts';
 
@@ -8,7 +9,7 @@ export function limitJoint(joint: Joint, turn: number[]): number[] {
   const [x, y, z, w] = quatn.mulScalar(turn, turn[3] < 0 ? -1 : 1);
   if (joint.type === 'hinge') {
     const angle = 2 * Math.atan2(vec3n.dot([x, y, z], [...joint.axis]), w);
-    return quatn.fromAxisAngle([...joint.axis], Math.min(Math.max(angle, joint.range[0]), joint.range[1]));
+    return quatn.fromAxisAngle([...joint.axis], clamp(angle, joint.range[0], joint.range[1]));
   }
   if (joint.type !== 'ball') return quatn.identity();
   if (w >= Math.cos(joint.maxAngle / 2)) return [x, y, z, w];

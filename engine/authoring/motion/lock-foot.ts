@@ -1,9 +1,10 @@
 import { quatn, vec3n } from 'wgpu-matrix';
+import { clamp, mean } from '../../core/math.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { type Leg, toeBend } from '../../simulation/skeleton/leg.ts';
 import { angleAbout, DEGREE, inFrame, shortestTurn, smoothstep } from '../rig/directions.ts';
 import { type Foot, pitchOf, traceFoot } from './footfalls.ts';
-import { blur, bridge, mean, runningLeast, smoothBelow, stretches } from './series.ts';
+import { blur, bridge, runningLeast, smoothBelow, stretches } from './series.ts';
 
 /** A planted foot that is pitched or rolled by well under this is laid flat. */
 const NEARLY_FLAT = { pitch: 4 * DEGREE, roll: 25 * DEGREE };
@@ -30,7 +31,7 @@ export function lockFoot(
   const turns = bridge(holdHeading(feet, planted));
   const turned = feet.map(({ ankle, rotation }, i) => {
     const up = inFrame(UP, rotation);
-    const [pitch, roll] = [pitchOf(rotation), Math.asin(Math.min(Math.max(up[0], -1), 1))];
+    const [pitch, roll] = [pitchOf(rotation), Math.asin(clamp(up[0], -1, 1))];
     const flatten = (angle: number, within: number) =>
       angle * (1 - nearness[i] * (1 - smoothstep(0, within, Math.abs(angle))));
     const [flatPitch, flatRoll] = [flatten(pitch, NEARLY_FLAT.pitch), flatten(roll, NEARLY_FLAT.roll)];
@@ -44,7 +45,7 @@ export function lockFoot(
   const { heights, slips } = traceFoot(figure, leg, turned);
   const [x, z] = [0, 2].map((k) => {
     const shifts = cancel(planted, (i) => slips[i][k]);
-    return bridge(shifts).map((shift) => Math.min(Math.max(shift, -MOST_SHIFT), MOST_SHIFT));
+    return bridge(shifts).map((shift) => clamp(shift, -MOST_SHIFT, MOST_SHIFT));
   });
   const y = bridge(heights.map((height, i) => (planted[i] ? -height : undefined)));
   // A leg of other proportions scuffs where the recorded one just cleared the floor.

@@ -1,5 +1,6 @@
 import { quatn, vec3n } from 'wgpu-matrix';
 import { InputError } from '../../core/errors.ts';
+import { clamp } from '../../core/math.ts';
 import type { Clip } from '../../simulation/motion/clip.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { hasLegs, isStanding } from '../rig/calibrate.ts';
@@ -46,7 +47,7 @@ export function retargetClip(
   if (stands) levelFeet(retarget, upright, isStanding(marksOf(rest)) ? 25 * DEGREE : 60 * DEGREE);
 
   const scale = retarget.scaleOf(samples[0]);
-  const start = Math.min(Math.max(first, lead), last - 1);
+  const start = clamp(first, lead, last - 1);
   const frames = Array.from({ length: last - start + 1 }, (_, i) =>
     retarget.posture(turnPose(source.pose(start + i), raise), scale),
   );

@@ -1,11 +1,9 @@
+import { clamp } from '../../core/math.ts';
+
 // Filters for one number a frame. Reaches and widths are in frames, and the ends are held.
 
 export function quantile(values: ArrayLike<number>, share: number): number {
   return Float64Array.from(values).sort()[Math.round(share * (values.length - 1))];
-}
-
-export function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 /** A bell of weights that ends `reach` frames away on either side. */
@@ -14,9 +12,7 @@ export function blur(values: readonly number[], reach: number): number[] {
   const bell = Array.from({ length: 2 * half + 1 }, (_, k) => 1 + Math.cos((Math.PI * (k - half)) / (half + 1)));
   const last = values.length - 1;
   return values.map(
-    (_, i) =>
-      bell.reduce((sum, weight, k) => sum + weight * values[Math.min(Math.max(i + k - half, 0), last)], 0) /
-      (2 * half + 2),
+    (_, i) => bell.reduce((sum, weight, k) => sum + weight * values[clamp(i + k - half, 0, last)], 0) / (2 * half + 2),
   );
 }
 

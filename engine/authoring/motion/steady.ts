@@ -1,5 +1,6 @@
 import { quatd, vec3d, vec3n } from 'wgpu-matrix';
 import type { Poses } from '../../core/geometry/poses.ts';
+import { clamp } from '../../core/math.ts';
 import type { Clip } from '../../simulation/motion/clip.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { centreOfMass, type Posture, poseFigure, rotationAt } from '../../simulation/skeleton/kinematics.ts';
@@ -76,7 +77,7 @@ function tuckHips({ bones }: Figure, legs: readonly Leg[], posture: Posture): Po
 function sharePressure(centre: Float64Array, left: Support, right: Support): number[] {
   const across = vec3n.subtract(right.pressure, left.pressure).with(1, 0);
   const along = vec3n.dot(vec3n.subtract(centre, left.pressure), across) / (vec3n.lengthSq(across) || 1);
-  const share = Math.min(Math.max(along, LEAST_SHARE), 1 - LEAST_SHARE);
+  const share = clamp(along, LEAST_SHARE, 1 - LEAST_SHARE);
   const [onLeft, onRight] = [(1 - share) * left.bearing + 1e-6, share * right.bearing + 1e-6];
   return vec3n.lerp(left.pressure, right.pressure, onRight / (onLeft + onRight));
 }

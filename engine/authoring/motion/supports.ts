@@ -1,10 +1,11 @@
 import { quatn, vec3n } from 'wgpu-matrix';
 import type { Poses } from '../../core/geometry/poses.ts';
+import { mean } from '../../core/math.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { boxCorners, type Leg, toeBend } from '../../simulation/skeleton/leg.ts';
 import { angleAbout, DEGREE, smoothstep } from '../rig/directions.ts';
 import { type Foot, footOf, pitchOf, traceFoot } from './footfalls.ts';
-import { blur, mean, roundCycle, runningLeast, smoothBelow, stretches } from './series.ts';
+import { blur, roundCycle, runningLeast, smoothBelow, stretches } from './series.ts';
 
 /** A foot is down while it is within this of the floor, metres. It takes up weight over twice this long, seconds. */
 const DOWN = { height: 0.004, seconds: 0.06 };

@@ -1,3 +1,4 @@
+import { clamp } from '../../core/math.ts';
 import { forEachPausing } from '../../core/pause.ts';
 import type { Fit } from './fit.ts';
 
@@ -51,7 +52,7 @@ export async function findLayers({ character, pieces, isProp }: Fit, rises: Floa
         if (connected[other] === connected[vertex]) continue;
         const height = REACH * (2 * crossing(positions, triangles, triangle, ray) - 1);
         if (!isProp(other)) liesOnAnother ||= height < 0;
-        else if (height > 0) layers.headroom[vertex] = Math.min(layers.headroom[vertex], Math.max(0, height - LINING));
+        else if (height > 0) layers.headroom[vertex] = clamp(height - LINING, 0, layers.headroom[vertex]);
       }
     });
     tested[connected[vertex]]++;

@@ -1,5 +1,5 @@
-import { inverse, marked } from '../../authoring/meshing/subsets.ts';
 import type { TetMesh } from './lattice.ts';
+import { inverse, marked } from './subsets.ts';
 import type { Surface } from './surface.ts';
 
 /** The surface with only the vertices that its triangles use, in their order. */

@@ -1,6 +1,7 @@
 import { quatd, vec3d } from 'wgpu-matrix';
 import { InputError } from '../../core/errors.ts';
 import { POSE_STRIDE, type Poses, posePoint } from '../../core/geometry/poses.ts';
+import { clamp } from '../../core/math.ts';
 import { findBone } from '../skeleton/edits.ts';
 import type { Figure } from '../skeleton/figure.ts';
 import type { Body, BodyMuscle, Rig, RigBone } from './body.ts';
@@ -123,7 +124,7 @@ function withRhythm({ bone: { rhythm }, rotation }: LinkedJoint, joints: readonl
   v0.set(rhythm.shaft);
   vec3d.transformQuat(v0, joints[rhythm.bone].rotation, v1);
   const cosine = vec3d.dot(vec3d.transformQuat(v0, rotation, v0), v1);
-  const swing = Math.acos(Math.max(-1, Math.min(1, cosine)));
+  const swing = Math.acos(clamp(cosine, -1, 1));
   v0.set(rhythm.axis);
   return quatd.mul(rotation, quatd.fromAxisAngle(v0, rhythm.share * Math.max(0, swing - rhythm.from), q0), q0);
 }

@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.ts';
+import { mean } from '../../core/math.ts';
 import { readRevision } from '../../core/physics-revision.ts';
 import type { Tensor, TensorFile } from '../../formats/safetensors.ts';
 import { type Clip, clipSeconds } from '../motion/clip.ts';
@@ -43,8 +44,8 @@ const RETRAIN = 'Train one for this scene with `fascicle train`.';
 export function markClip(figure: Figure, clip: Clip): ClipMark {
   const dofs = listDofs(figure);
   const angles = clip.frames.map((frame) => jointAngles(dofs, frame, new Float64Array(dofs.length)));
-  const mean = (dof: number) => angles.reduce((sum, frame) => sum + frame[dof], 0) / angles.length;
-  return { clipSeconds: clipSeconds(clip), meanAngles: Float32Array.from(dofs.keys(), mean) };
+  const meanAngles = Float32Array.from(dofs, (_, dof) => mean(angles.map((frame) => frame[dof])));
+  return { clipSeconds: clipSeconds(clip), meanAngles };
 }
 
 export function wasTrainedOn(controller: Controller, figure: Figure, clip: Clip): boolean {

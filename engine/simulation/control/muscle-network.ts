@@ -1,3 +1,4 @@
+import { clamp } from '../../core/math.ts';
 import { SKELETON_STEP } from '../../core/time.ts';
 import { ACTIVATION_TIME, remaining } from '../lines/activation.ts';
 import type { Lines } from '../lines/lines.ts';
@@ -92,7 +93,7 @@ export class MuscleNetwork {
     const kept = remaining(SKELETON_STEP, ACTIVATION_TIME.fall);
     for (let line = 0; line < activations.length; line++) {
       least[line] = kept * activations[line];
-      excitations[line] = Math.min(Math.max(output[line], least[line]), 1);
+      excitations[line] = clamp(output[line], least[line], 1);
     }
     this.missed = relax(lines, excitations, desiredTorques, this.trim);
     const alarm = (driftSpeed - REFLEX.from) / (REFLEX.to - REFLEX.from);
@@ -107,7 +108,7 @@ export class MuscleNetwork {
     const input = this.network.inputs[0];
     for (let dof = 0; dof < angles.length; dof++) {
       input[dof] = ANGLE_SCALE * (angles[dof] - meanAngles[dof]);
-      input[angles.length + dof] = Math.min(Math.max(wanted[dof] * weights[dof], -TORQUE_LIMIT), TORQUE_LIMIT);
+      input[angles.length + dof] = clamp(wanted[dof] * weights[dof], -TORQUE_LIMIT, TORQUE_LIMIT);
     }
     for (let i = 2 * angles.length, harmonic = 1; i < input.length; i += 2, harmonic++) {
       input[i] = Math.sin(2 * Math.PI * harmonic * phase);

@@ -1,3 +1,4 @@
+import { clamp } from '../../core/math.ts';
 import type { Goal } from '../motion/course.ts';
 import { layerSizes, Network } from '../networks/network.ts';
 import type { Figure } from '../skeleton/figure.ts';
@@ -52,6 +53,6 @@ export function standardise(
 ): void {
   for (let i = 0; i < out.length; i++) {
     const deviations = (observation[i] - observationMean[i]) / observationSpread[i];
-    out[i] = Math.min(Math.max(deviations, -OBSERVATION_LIMIT), OBSERVATION_LIMIT);
+    out[i] = clamp(deviations, -OBSERVATION_LIMIT, OBSERVATION_LIMIT);
   }
 }

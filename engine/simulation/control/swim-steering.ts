@@ -1,4 +1,5 @@
 import { POSE_STRIDE, type Poses, restPoses } from '../../core/geometry/poses.ts';
+import { clamp } from '../../core/math.ts';
 import { type MotionState, poseFigure, rotationAt } from '../skeleton/kinematics.ts';
 import type { Multibody } from '../skeleton/multibody.ts';
 import { AXIS_STRIDE, type Placement } from '../skeleton/placement.ts';
@@ -40,7 +41,7 @@ export class SwimSteering {
     for (let k = 0; k < 3; k++) turn[k] += (ROLL - 1) * roll * vector[k];
     rotate(clip.posture, rotationAt(0), LEFT, 0, vector);
     for (let k = 0; k < 3; k++) {
-      turn[k] = Math.min(Math.max(turn[k] - CLIMB * (clip.posture[1] - posture[1]) * vector[k], -MOST), MOST);
+      turn[k] = clamp(turn[k] - CLIMB * (clip.posture[1] - posture[1]) * vector[k], -MOST, MOST);
     }
     for (let dof = 0; dof < gains.length; dof++) {
       torques[dof] += gains[dof] * along(turn, this.placement.axes, AXIS_STRIDE * dof);

@@ -1,5 +1,6 @@
 import { vec3d } from 'wgpu-matrix';
 import { restPoses } from '../../core/geometry/poses.ts';
+import { clamp } from '../../core/math.ts';
 import { TICK_SECONDS } from '../../core/time.ts';
 import { type Clip, clipSeconds, mixPostures, samplePosture } from '../motion/clip.ts';
 import type { Figure } from '../skeleton/figure.ts';
@@ -75,7 +76,7 @@ export class PoseStream {
     const length = clipSeconds(clip);
     const h = Math.min(REACH * TICK_SECONDS, length / 2);
     const isHeld = !clip.loop && time > length + TICK_SECONDS;
-    const middle = clip.loop ? time : isHeld ? length + h : Math.min(Math.max(time, h), length - h);
+    const middle = clip.loop ? time : isHeld ? length + h : clamp(time, h, length - h);
     stencil.seconds = h;
     poseFigure(this.figure, this.place(clip, middle - h, sample), stencil.before);
     poseFigure(this.figure, this.place(clip, middle, sample), stencil.middle);
@@ -100,7 +101,7 @@ export class PoseStream {
       times[1] = frameEnd;
     }
     const back = (times[1] - tickEnd) / (times[1] - times[0]);
-    mixPostures(newer, older, Math.min(Math.max(back, -MOST_FORECAST), 1), posture);
+    mixPostures(newer, older, clamp(back, -MOST_FORECAST, 1), posture);
     if (jumped) this.restart(posture);
     history.copyWithin(posture.length, 0).set(posture);
     this.floor = undefined;

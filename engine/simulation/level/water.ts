@@ -1,5 +1,6 @@
 import { vec3d } from 'wgpu-matrix';
 import { POSE_STRIDE, type Poses, posePoint, unposePoint } from '../../core/geometry/poses.ts';
+import { clamp } from '../../core/math.ts';
 import type { Box, Figure } from '../skeleton/figure.ts';
 import { rotate } from '../skeleton/rotations.ts';
 import { heightAbove } from './collide-height-field.ts';
@@ -34,7 +35,7 @@ export function findImmersion(
       intoBox(box, poses, bone, UP, local);
       const height =
         Math.abs(local[0] * box.size[0]) + Math.abs(local[1] * box.size[1]) + Math.abs(local[2] * box.size[2]);
-      out[bone] = Math.max(out[bone], Math.min(0.5 - distance / height, 1));
+      out[bone] = clamp(0.5 - distance / height, out[bone], 1);
       isWet ||= out[bone] > 0;
     }
   }

@@ -1,3 +1,4 @@
+import { clamp } from '../../core/math.ts';
 import type { Figure } from '../skeleton/figure.ts';
 import { type MotionState, type Posture, rotationAt, velocityBetween } from '../skeleton/kinematics.ts';
 import { along, fromRotationVector, rotationVector } from '../skeleton/rotations.ts';
@@ -25,7 +26,7 @@ export function clipSeconds({ frames, frameTime }: Clip): number {
 /** How far through its pass the clip is, from 0 to 1. */
 export function clipPhase(clip: Clip, time: number): number {
   const passes = time / clipSeconds(clip);
-  return clip.loop ? passes - Math.floor(passes) : Math.min(Math.max(passes, 0), 1);
+  return clip.loop ? passes - Math.floor(passes) : clamp(passes, 0, 1);
 }
 
 export function samplePosture(clip: Clip, time: number, out: Posture = clip.frames[0].slice()): Posture {

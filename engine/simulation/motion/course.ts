@@ -1,3 +1,4 @@
+import { clamp } from '../../core/math.ts';
 import type { Figure } from '../skeleton/figure.ts';
 import { type MotionState, restState, rotationAt, spinAt } from '../skeleton/kinematics.ts';
 import { fromRotationVector, multiply, rotate } from '../skeleton/rotations.ts';
@@ -32,7 +33,7 @@ export class Course {
   advance(seconds: number): void {
     const gap = this.wanted - this.heading;
     const shorter = gap - 2 * Math.PI * Math.round(gap / (2 * Math.PI));
-    this.rate = Math.min(Math.max(shorter / seconds, -TURN_RATE), TURN_RATE);
+    this.rate = clamp(shorter / seconds, -TURN_RATE, TURN_RATE);
     this.heading += this.rate * seconds;
   }
 

@@ -1,6 +1,7 @@
 import { mat3d, quatd, vec3d } from 'wgpu-matrix';
 import { InputError } from '../../core/errors.ts';
 import { POSE_STRIDE, type Poses, posePoint } from '../../core/geometry/poses.ts';
+import { clamp } from '../../core/math.ts';
 import { findBone } from './edits.ts';
 import type { Box, Figure, Joint } from './figure.ts';
 import { type Posture, rotationAt } from './kinematics.ts';
@@ -57,7 +58,7 @@ export function bendToe({ axis }: Hinge, bend: number): Float64Array {
 export function toeBend({ toes }: Leg, pitch: number): number {
   const most =
     TOE_RANGE_USED * Math.min(...toes.map(({ hinge: { axis, range } }) => (axis[0] > 0 ? -range[0] : range[1])));
-  return Math.min(Math.max(pitch, 0), most);
+  return clamp(pitch, 0, most);
 }
 
 /** From the hip to the ankle in the thigh's frame, with the knee bent by `flexion` radians. */
@@ -134,7 +135,7 @@ function flexionFor(figure: Figure, leg: Leg, length: number): number {
   const a = (straight + folded) / 2;
   const [b, c] = [straight - a, square - a];
   const cosine = (length * length - a) / Math.hypot(b, c);
-  return Math.atan2(c, b) + Math.acos(Math.min(Math.max(cosine, -1), 1));
+  return Math.atan2(c, b) + Math.acos(clamp(cosine, -1, 1));
 }
 
 /** The rotation that takes Y along `along`, and X as near to `across` as it can. */

@@ -1,5 +1,6 @@
 import * as L from '../../../shaders/layout.ts';
 import { POSE_STRIDE, type Poses, posePoint, restPoses } from '../../core/geometry/poses.ts';
+import { clamp } from '../../core/math.ts';
 import { TICKS_PER_SECOND } from '../../core/time.ts';
 import type { DrawnSurfaces, Solver, TissueBackend } from './backend.ts';
 import type { PackedTissue } from './packing/pack.ts';
@@ -78,7 +79,7 @@ export class Tissue {
     }
     inputs[L.INPUT_AGE] = age < MAX_AGE ? age : MAX_AGE / 2;
     this.mustJump = false;
-    this.presence = Math.min(Math.max(this.presence + (this.enabled ? 1 : -1) / FADE_TICKS, 0), 1);
+    this.presence = clamp(this.presence + (this.enabled ? 1 : -1) / FADE_TICKS, 0, 1);
     this.writePoses(poses);
     this.solver.setInputs('skinTargets', L.INPUT_AGE, this.tickInputs);
     this.solver.run('skinTargets');

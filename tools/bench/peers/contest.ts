@@ -2,8 +2,8 @@ import { vec3d } from 'wgpu-matrix';
 import type { Lattice } from '../../../engine/core/geometry/lattice.ts';
 import { tetVolume } from '../../../engine/core/geometry/tets.ts';
 import type { Vec3 } from '../../../engine/core/geometry/vectors.ts';
+import { mean, sum } from '../../../engine/core/math.ts';
 import { TICK_SECONDS } from '../../../engine/core/time.ts';
-import { total } from '../../../engine/simulation/tissue/packing/material.ts';
 import { tipOffset } from '../specimens.ts';
 
 export const DENSITY = 1060;
@@ -89,14 +89,14 @@ export async function tune(solver: Solver, problem: Problem): Promise<Tuning> {
 export async function attempt(setup: Setup, problem: Problem, steps: number, toBeat = Infinity): Promise<Attempt> {
   const simulation = setup.start(problem, steps);
   const times: number[] = [];
-  const msPerSecond = (): number => total(times) / times.length / TICK_SECONDS;
+  const msPerSecond = (): number => mean(times) / TICK_SECONDS;
   let shape = { deflectionMm: 0, volume: 1 };
   for (let tick = 0; tick < TICKS && !Number.isNaN(shape.deflectionMm); tick++) {
     // The first tick includes setting up.
     if (tick === 1) times.length = 0;
     times.push(processorMs(() => simulation.tick()));
     shape = measureBar(problem, await simulation.positions());
-    if (!(shape.deflectionMm < 1000) || (tick > 0 && total(times) > toBeat * TICKS * TICK_SECONDS))
+    if (!(shape.deflectionMm < 1000) || (tick > 0 && sum(times) > toBeat * TICKS * TICK_SECONDS))
       shape.deflectionMm = Number.NaN;
   }
   simulation.dispose();
@@ -115,7 +115,7 @@ function measureBar({ lattice, down }: Problem, places: ArrayLike<number>) {
   const offsets = positions.map((value, i) => value - lattice.positions[i]);
   return {
     deflectionMm: 1000 * vec3d.dot(tipOffset({ lattice }, offsets), down),
-    volume: total(tetVolumes({ ...lattice, positions })) / total(tetVolumes(lattice)),
+    volume: sum(tetVolumes({ ...lattice, positions })) / sum(tetVolumes(lattice)),
   };
 }
 

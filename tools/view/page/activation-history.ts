@@ -1,4 +1,5 @@
 import type { Character, World } from '../../../api/index.ts';
+import { clamp } from '../../../engine/core/math.ts';
 import { TICKS_PER_SECOND } from '../../../engine/core/time.ts';
 import { clipSeconds } from '../../../engine/simulation/motion/clip.ts';
 
@@ -22,7 +23,7 @@ export class ActivationHistory {
   ) {
     // With fewer slots than a pass has ticks, each is written in every pass.
     const ticks = clipSeconds(world.components.Playback.motion[character.entity].reference) * TICKS_PER_SECOND;
-    this.slots = Array.from({ length: Math.min(Math.max(Math.floor(ticks) - 1, 1), MOST_SLOTS) });
+    this.slots = Array.from({ length: clamp(Math.floor(ticks) - 1, 1, MOST_SLOTS) });
   }
 
   get moments(): Moment[] {

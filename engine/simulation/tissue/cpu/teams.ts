@@ -1,4 +1,4 @@
-import { total } from '../packing/material.ts';
+import { sum } from '../../../core/math.ts';
 import type { PackedMuscle } from '../packing/pack.ts';
 
 const MOST_MUSCLES = 8;
@@ -11,7 +11,7 @@ export const TEAM_WORDS = 1 + MOST_MUSCLES;
  * A team is a count, then that many muscles.
  */
 export function listTeams(muscles: readonly PackedMuscle[]): Uint32Array<ArrayBuffer> {
-  const tetsOf = (team: readonly number[]): number => total(team.map((muscle) => muscles[muscle].tets.count));
+  const tetsOf = (team: readonly number[]): number => sum(team.map((muscle) => muscles[muscle].tets.count));
   const teams: number[][] = [];
   for (const muscle of muscles.keys()) {
     const last = teams.at(-1);

@@ -1,4 +1,5 @@
 import { shapeGradients } from '../../../core/geometry/tets.ts';
+import { sum } from '../../../core/math.ts';
 import { PEAK_STRESS } from '../../hill/curves.ts';
 import type { VolumeMuscle } from '../model.ts';
 import type { TissueSettings } from '../settings.ts';
@@ -38,7 +39,7 @@ export function materialOf(muscle: VolumeMuscle, settings: TissueSettings, h: nu
   const solid = volumes.map((volume, tet) => volume * Math.max(fill[tet], FILL_FLOOR));
 
   const masses = new Float64Array(positions.length / 3);
-  const cornerDensity = (settings.density * total(filled)) / total(solid) / 4;
+  const cornerDensity = (settings.density * sum(filled)) / sum(solid) / 4;
   for (let i = 0; i < tets.length; i++) masses[tets[i]] += cornerDensity * solid[i >> 2];
 
   // k w for a unit modulus at the real mass, averaged over the muscle. One sweep is accurate up to k w = 1.
@@ -47,7 +48,7 @@ export function materialOf(muscle: VolumeMuscle, settings: TissueSettings, h: nu
     const gradientSquared = gradients[3 * i] ** 2 + gradients[3 * i + 1] ** 2 + gradients[3 * i + 2] ** 2;
     mobility += (solid[i >> 2] ** 2 * gradientSquared) / masses[tets[i]];
   }
-  mobility *= hSquared / total(solid);
+  mobility *= hSquared / sum(solid);
   const massScale = settings.multigrid ? Math.max(1, settings.detailStiffness * mobility) : 1;
 
   const shearOf = (tet: number): number => settings.shearModulus * (1 + (TENDON_SHEAR - 1) * muscle.tendon[tet]);
@@ -93,9 +94,3 @@ export function along(vectors: ArrayLike<number>, index: number, direction: Arra
 
 /** The stiffness that a sweep really gives a constraint of mobility w: see `yielding` in the kernels. */
 export const resolved = (stiffness: number, mobility: number): number => Math.min(stiffness, 2 / mobility);
-
-export function total(values: Iterable<number>): number {
-  let sum = 0;
-  for (const value of values) sum += value;
-  return sum;
-}

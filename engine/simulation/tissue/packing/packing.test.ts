@@ -2,10 +2,11 @@ import { expect, test } from 'vitest';
 import { barMuscle, looseMuscle } from '../../../../tools/bench/specimens.ts';
 import { ellipsoidSurface } from '../../../../tools/testing/shapes.ts';
 import { coverSurface } from '../../../authoring/meshing/cover.ts';
+import { sum } from '../../../core/math.ts';
 import { tissueSettings } from '../settings.ts';
 import { cageOperators } from './cage.ts';
 import { colourTets, LANES, PADDING } from './colouring.ts';
-import { materialOf, total } from './material.ts';
+import { materialOf } from './material.ts';
 
 const settings = tissueSettings('low');
 const muscles = {
@@ -73,5 +74,5 @@ test.for(Object.entries(muscles))('the colours of %s hold each tet once, and sha
 test('a muscle weighs what its own volume does, not its lattice', () => {
   const volume = (4 / 3) * Math.PI * 0.1 * 0.04 * 0.03;
   const { masses } = materialOf(muscles['a plump belly'], settings, 1 / 240);
-  expect(total(masses) / (1060 * volume)).toBeCloseTo(1, 1);
+  expect(sum(masses) / (1060 * volume)).toBeCloseTo(1, 1);
 });

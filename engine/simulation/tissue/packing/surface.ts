@@ -2,6 +2,7 @@ import { vec3d } from 'wgpu-matrix';
 import * as L from '../../../../shaders/layout.ts';
 import { placePoints } from '../../../core/geometry/tets.ts';
 import { vertexNormals } from '../../../core/geometry/triangles.ts';
+import { clamp } from '../../../core/math.ts';
 import type { VolumeMuscle } from '../model.ts';
 import { LANES } from './colouring.ts';
 import { along } from './material.ts';
@@ -40,4 +41,4 @@ export function packSurface(
   return at;
 }
 
-const toShare = (value: number): number => Math.round(32767 * Math.min(Math.max(value, -1), 1));
+const toShare = (value: number): number => Math.round(32767 * clamp(value, -1, 1));
