@@ -1,21 +1,12 @@
 import { z } from 'zod';
 import { InputError } from '../core/errors.ts';
 import { hashBytes } from '../core/hash.ts';
+import type { Tensor, TensorFile } from '../core/tensors.ts';
 
 // The safetensors container: the header's length in 8 bytes, a JSON header, then the numbers.
 
 const DTYPES = { F32: Float32Array, U32: Uint32Array, U8: Uint8Array, I8: Int8Array };
 const DTYPE_NAMES = Object.keys(DTYPES) as (keyof typeof DTYPES)[];
-
-export interface Tensor {
-  readonly shape: readonly number[];
-  readonly data: Float32Array | Uint32Array | Uint8Array | Int8Array;
-}
-
-export interface TensorFile {
-  readonly tensors: Readonly<Record<string, Tensor>>;
-  readonly metadata: Readonly<Record<string, string>>;
-}
 
 const count = z.int().nonnegative();
 const headerSchema = z.looseObject({ __metadata__: z.record(z.string(), z.string()).default({}) });

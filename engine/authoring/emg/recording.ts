@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.ts';
+import { mean } from '../../core/math.ts';
 import type { Column } from '../../formats/columns.ts';
 import { type Channel, matchChannels } from './channels.ts';
 import { type EmgReference, type Envelope, overCycle, scaleToPeak } from './envelope.ts';

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { mean } from '../../core/math.ts';
 import { readRevision } from '../../core/physics-revision.ts';
-import type { Tensor, TensorFile } from '../../formats/safetensors.ts';
+import type { Tensor, TensorFile } from '../../core/tensors.ts';
 import { type Clip, clipSeconds } from '../motion/clip.ts';
 import type { Layer } from '../networks/network.ts';
 import { depthFirst, jointAngles, listDofs } from '../skeleton/dofs.ts';
