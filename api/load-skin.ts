@@ -78,7 +78,11 @@ export async function addSkin(character: Character, context: CharacterContext, o
   return skin;
 }
 
-async function outfitOf(model: SkinModel, map: JointMap | undefined, { world, source, warn }: CharacterContext): Promise<Outfit> {
+async function outfitOf(
+  model: SkinModel,
+  map: JointMap | undefined,
+  { world, source, warn }: CharacterContext,
+): Promise<Outfit> {
   const known = characterOutfits.get(world) ?? new Map<string, WeakRef<Outfit>>();
   characterOutfits.set(world, known);
   const key = JSON.stringify([fingerprintOf(model), map, source.description.figure]);
