@@ -5,6 +5,8 @@ import { type Patch, SHADING_ATTRIBUTE } from './shading-model.ts';
 
 const MAX_STRENGTH = 4;
 
+export const checkStrength = (strength: number): number => checkNumber('SkinView: shading', strength, 0, MAX_STRENGTH);
+
 /** One number a vertex, from 0 to 1. */
 interface ShadingValues {
   readonly effort: Float32Array;
@@ -23,7 +25,7 @@ export class MuscleShading {
   private loading: Promise<void> | undefined;
   private scale = 1;
 
-  /** @internal The meshes' geometries must be the caller's own, as each gains an attribute. */
+  /** The meshes' geometries must be the caller's own, as each gains an attribute. */
   constructor(
     private readonly meshes: readonly Mesh[],
     private readonly values: readonly ShadingValues[],
@@ -46,14 +48,13 @@ export class MuscleShading {
     this.patchMaterials();
   }
 
-  /** 0 leaves the materials looking as they were, 1 is natural, and up to 4 exaggerates. */
   get strength(): number {
     return this.scale;
   }
 
   set strength(strength: number) {
     if (strength === this.scale) return;
-    this.scale = checkNumber('SkinView: shading', strength, 0, MAX_STRENGTH);
+    this.scale = strength;
     this.upload();
   }
 
@@ -70,7 +71,7 @@ export class MuscleShading {
     await this.loading;
   }
 
-  /** @internal The strength goes into the vertices, so that a shared material needs to know nothing of one character. */
+  /** The strength goes into the vertices, so that a shared material knows nothing of one character. */
   upload(): void {
     for (const [index, attribute] of this.attributes.entries()) {
       const { effort, groove } = this.values[index];
@@ -82,7 +83,7 @@ export class MuscleShading {
     }
   }
 
-  /** @internal Follows a game that gives a mesh another material. */
+  /** Follows a game that gives a mesh another material. */
   patchMaterials(wanted = new Set(this.meshes.flatMap(({ material }) => material))): void {
     for (const material of wanted) {
       if (this.materials.has(material)) continue;
@@ -101,7 +102,6 @@ export class MuscleShading {
     this.materials = wanted;
   }
 
-  /** @internal */
   dispose(): void {
     for (const unhook of this.unhook) unhook();
     this.patchMaterials(new Set());

@@ -10,6 +10,8 @@ import {
 import { NodePoser } from '../../engine/simulation/skin/node-poser.ts';
 import type { Character } from '../character.ts';
 import type { Skin, SkinOptions } from '../skin.ts';
+import { checkStrength, MuscleShading } from './muscle-shading.ts';
+import { shareGeometry } from './share-geometry.ts';
 import { createObjects, findObjects, type Objects, readModel } from './skin-model.ts';
 
 export interface SkinViewOptions extends Omit<SkinOptions, 'model'> {
@@ -17,6 +19,10 @@ export interface SkinViewOptions extends Omit<SkinOptions, 'model'> {
   readonly model?: Object3D;
   /** True if the game poses and places the model itself, as for `character.follow`. Only its vertices are then moved. */
   readonly animated?: boolean;
+  /** How strongly effort and grooves are shaded: 1 by default, and up to 4. `false` leaves the materials untouched. */
+  readonly shading?: number | false;
+  /** A `WebGPURenderer`'s shading is fetched when that first draws the view. Name it here to have it in the first frame. */
+  readonly renderer?: object;
 }
 
 const local = new Matrix4();
@@ -29,15 +35,21 @@ export class SkinView extends Group {
   private readonly poser: NodePoser | undefined;
   /** What `dispose` does, to free what this made and to put back what it changed. */
   private readonly undo: (() => void)[] = [];
+  private muscleShading: MuscleShading | undefined;
   private version = -1;
   /** Whether it was this that cleared `skin.drawn`, on being hidden. If the game did, only the game sets it again. */
   private isSuspended = false;
 
   /** Unless it is `animated`, a model becomes this view's child, in the runtime's world space. */
-  static async create(character: Character, { model, animated, ...options }: SkinViewOptions = {}): Promise<SkinView> {
+  static async create(character: Character, options: SkinViewOptions = {}): Promise<SkinView> {
+    const { model, animated, shading = 1, renderer, ...skinOptions } = options;
+    if (shading !== false) checkStrength(shading);
     const given = model && findObjects(model);
-    const skin = await character.addSkin({ ...options, model: given && readModel(given) });
-    return new SkinView(character, skin, given ?? createObjects(skin.model), !given, !!given && !!animated);
+    const skin = await character.addSkin({ ...skinOptions, model: given && readModel(given) });
+    const view = new SkinView(character, skin, given ?? createObjects(skin.model), !given, !!given && !!animated);
+    if (shading !== false) view.shading = shading;
+    if (renderer) await view.muscleShading?.prepare(renderer);
+    return view;
   }
 
   private constructor(
@@ -55,7 +67,7 @@ export class SkinView extends Group {
       // With `DynamicDrawUsage`, WebGPURenderer would upload them in every frame, changed or not.
       const live = (values: Float32Array) => new BufferAttribute(values, 3).setUsage(StreamDrawUsage);
       const { geometry, frustumCulled } = mesh;
-      const own = geometry.clone().setAttribute('position', live(positions));
+      const own = shareGeometry(geometry).setAttribute('position', live(positions));
       if (normals) own.setAttribute('normal', live(normals));
       mesh.geometry = own;
       // Its bounds are those of the bind pose, which its bones will leave behind.
@@ -80,6 +92,18 @@ export class SkinView extends Group {
     }
   }
 
+  /** How strongly effort and grooves are shaded: 0 is not at all, 1 is natural, and up to 4 exaggerates. */
+  get shading(): number {
+    return this.muscleShading?.strength ?? 0;
+  }
+
+  set shading(strength: number) {
+    checkStrength(strength);
+    if (this.undo.length === 0) return;
+    this.muscleShading ??= new MuscleShading(this.meshes, this.skin.meshes);
+    this.muscleShading.strength = strength;
+  }
+
   /** A renderer calls this before each frame. */
   override updateMatrixWorld(force?: boolean): void {
     if (this.character.alive && this.undo.length > 0) this.update();
@@ -102,8 +126,10 @@ export class SkinView extends Group {
     }
     if (!skin.drawn) return;
     if (poser) for (const node of poser.moving) this.pose(poser, node);
+    this.muscleShading?.patchMaterials();
     if (skin.version === this.version) return;
     this.version = skin.version;
+    this.muscleShading?.upload();
     for (const { geometry } of this.meshes) {
       const { position, normal = position } = geometry.attributes;
       position.needsUpdate = normal.needsUpdate = true;
@@ -117,6 +143,8 @@ export class SkinView extends Group {
 
   private release(): void {
     this.skin.remove();
+    this.muscleShading?.dispose();
+    this.muscleShading = undefined;
     for (const undo of this.undo.splice(0)) undo();
   }
 }

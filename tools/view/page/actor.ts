@@ -4,8 +4,8 @@ import type { Site } from '../../../engine/authoring/emg/sites.ts';
 import { posePoint } from '../../../engine/core/geometry/poses.ts';
 import { findBone, type Load } from '../../../engine/simulation/skeleton/edits.ts';
 import { ActivationHistory } from './activation-history.ts';
-import type { DisplayOptions } from './controls.ts';
 import { Layers } from './layers.ts';
+import type { DisplayOptions } from './options.ts';
 import { readDrawnLattice } from './read-back.ts';
 import { WIRE_KINDS, type WireKind, WireLayer } from './wire-layer.ts';
 
@@ -47,6 +47,12 @@ export class Actor extends Group {
 
   push(impulse: readonly number[], bone: number, seconds: number): void {
     for (const { character } of this.sides) character.push(impulse, character.figure.bones[bone].name, seconds);
+  }
+
+  /** Keeps what the user set before a restart. */
+  copyBulges({ character }: Actor): void {
+    const bulges = new Map(character.muscles.map(({ name, bulge }) => [name, bulge]));
+    for (const muscle of this.character.muscles) muscle.bulge = bulges.get(muscle.name) ?? muscle.bulge;
   }
 
   showBaseline(shown: boolean): void {

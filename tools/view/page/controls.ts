@@ -1,27 +1,14 @@
 import { SKIN_RANGES } from '../../../api/limits.ts';
 import { type Colour, FULL_STRAIN, muscleColour, strainColour } from '../../../api/palette.ts';
 import type { Colouring } from '../../../api/three/colour-ramp.ts';
-import { BACKEND_CHOICES, type BackendChoice } from '../../../engine/simulation/tissue/backend.ts';
-import { QUALITIES, type Quality } from '../../../engine/simulation/tissue/quality.ts';
+import { BACKEND_CHOICES } from '../../../engine/simulation/tissue/backend.ts';
+import { QUALITIES } from '../../../engine/simulation/tissue/quality.ts';
 import { tissueSettings } from '../../../engine/simulation/tissue/settings.ts';
-import { type DroppedFiles, listAnimations, showFileNames, watchFiles } from './dropped-files.ts';
+import { listAnimations, showFileNames, watchFiles } from './dropped-files.ts';
 import type { LoadedScene } from './loaded-scene.ts';
 import { element } from './notices.ts';
+import { ABLATIONS, type DisplayOptions, type LoadOptions, NUMBERS, SKIN_SLIDERS, SWITCHES } from './options.ts';
 
-/** Switches that take effect in the next frame. */
-const SWITCHES = [
-  'bones',
-  'lines',
-  'muscles',
-  'skin',
-  'strokes',
-  'tets',
-  'cages',
-  'dynamics',
-  'track',
-  'profiler',
-] as const;
-export const ABLATIONS = ['multigrid', 'collision', 'fibres'] as const;
 const NEED_TISSUE = ['muscles', 'strokes', 'tets', 'cages', 'dynamics', 'compare', ...ABLATIONS];
 /** The end of the slider. Beyond it a skin is a caricature. */
 const MOST_GAIN = 4;
@@ -33,24 +20,6 @@ const KEYS: Record<Colouring, { labels: string[]; colourAt: (share: number) => C
     colourAt: (share) => strainColour((2 * share - 1) * FULL_STRAIN),
   },
 };
-
-export type DisplayOptions = Record<(typeof SWITCHES)[number], boolean> & {
-  colouring: Colouring;
-  speed: number;
-  gain: number;
-};
-
-/** The scene, and what the user has chosen in place of its own settings. A change of it starts the scene afresh. */
-export interface LoadOptions extends DroppedFiles, Partial<Record<(typeof ABLATIONS)[number], boolean>> {
-  readonly scene: string;
-  readonly quality?: Quality;
-  readonly backend?: BackendChoice;
-  /** The names of the dropped clip's animations if it has several, and the one to play. */
-  readonly animations?: readonly string[];
-  readonly animation?: string;
-  readonly fat?: number;
-  readonly compare?: boolean;
-}
 
 interface Listeners {
   /** A setting that shows in the next frame has changed. */
@@ -85,15 +54,16 @@ export class Controls {
         slot === 'clip' ? { clip: chosen, ...chooseAnimation(await listAnimations(files[0])) } : { character: chosen },
       );
     });
-    this.field('gain').oninput = () => redraw('gain');
+    for (const name of SKIN_SLIDERS) this.field(name).oninput = () => redraw(name);
+    this.field('jiggle').max = `${SKIN_RANGES.jiggle.most}`;
     this.field('fat').max = `${SKIN_RANGES.fat.most}`;
     this.paintKey();
   }
 
   get display(): DisplayOptions {
     const switches = Object.fromEntries(SWITCHES.map((name) => [name, this.field(name).checked]));
-    const [speed, gain] = ['speed', 'gain'].map((name) => Number(this.field(name).value));
-    return { ...switches, colouring: this.field('colouring').value, speed, gain } as DisplayOptions;
+    const numbers = Object.fromEntries(NUMBERS.map((name) => [name, Number(this.field(name).value)]));
+    return { ...switches, ...numbers, colouring: this.field('colouring').value } as DisplayOptions;
   }
 
   /** Shows what was asked for: before it loads, and again once a change has been refused. */

@@ -2,8 +2,8 @@ import { Group } from 'three/webgpu';
 import { BoneMeshes } from '../../../api/three/bone-meshes.ts';
 import { LineRods } from '../../../api/three/line-rods.ts';
 import { MuscleMesh } from '../../../api/three/muscle-mesh.ts';
-import type { DisplayOptions } from './controls.ts';
 import type { FittedAnatomy } from './fitted-anatomy.ts';
+import type { DisplayOptions } from './options.ts';
 
 /** Draws a fitted anatomy, as a `CharacterView` does a character's own. */
 export class FittedView extends Group {

@@ -1,9 +1,9 @@
 import { type Box3, Group, type Material, type Ray, Raycaster, type Vector3 } from 'three/webgpu';
 import type { Character, World } from '../../../api/index.ts';
 import { CharacterView, SkinView, type SkinViewOptions } from '../../../api/three/index.ts';
-import type { DisplayOptions } from './controls.ts';
 import { FittedAnatomy } from './fitted-anatomy.ts';
 import { FittedView } from './fitted-view.ts';
+import type { DisplayOptions } from './options.ts';
 
 /** How a skin is drawn while there is anything to see beneath it. */
 const GHOST = { transparent: true, opacity: 0.25, depthWrite: false };
@@ -71,7 +71,8 @@ export class Layers extends Group {
     if (!view) return;
     const wasHidden = !view.visible;
     view.visible = view.skin.drawn = display.skin;
-    view.skin.gain = display.gain;
+    Object.assign(view.skin, { gain: display.gain, jiggle: display.jiggle });
+    view.shading = display.shading;
     for (const mesh of view.meshes) {
       mesh.castShadow = !showsInside;
       for (const material of [mesh.material].flat()) setGhost(material, showsInside);

@@ -9,11 +9,12 @@ import { Profiler } from '../../../engine/core/profiler.ts';
 import { clipSeconds } from '../../../engine/simulation/motion/clip.ts';
 import type { SceneOptions } from '../../cli/scene-options.ts';
 import { Actor } from './actor.ts';
-import { ABLATIONS, type LoadOptions } from './controls.ts';
 import { type DroppedFiles, pathOf, withDroppedFiles } from './dropped-files.ts';
 import { disposeModel, loadModel } from './model.ts';
 import { hideProgress, showProgress, showWarning } from './notices.ts';
+import { ABLATIONS, type LoadOptions } from './options.ts';
 import { remotePlatform } from './remote.ts';
+import type { Viewport } from './viewport.ts';
 
 /** Metres around the bones' centres, for flesh and for movement. */
 const MARGIN = 0.15;
@@ -30,7 +31,11 @@ export class LoadedScene {
   readonly level: LevelView;
   private skinning: Promise<void> | undefined;
 
-  static async load(chosen: LoadOptions, device: GPUDevice | undefined, signal: AbortSignal): Promise<LoadedScene> {
+  static async load(
+    chosen: LoadOptions,
+    { device, renderer }: Pick<Viewport, 'device' | 'renderer'>,
+    signal: AbortSignal,
+  ): Promise<LoadedScene> {
     const { platform: served, overrides } = await remotePlatform(chosen.scene, device, signal);
     const { quality = overrides.quality, backend = overrides.backend, fat = overrides.fat } = chosen;
     const platform = withDroppedFiles(served, chosen);
@@ -57,7 +62,7 @@ export class LoadedScene {
         (character, i) =>
           new Actor(runtime.world, character, scene.characters[i].description.loads, emg[i], baselines[i]),
       );
-      const loaded = new LoadedScene(scene, options, runtime, actors, model, await runtime.snapshot());
+      const loaded = new LoadedScene(scene, options, runtime, actors, model, renderer, await runtime.snapshot());
       if (model) await loaded.addSkins();
       signal.throwIfAborted();
       return loaded;
@@ -74,6 +79,7 @@ export class LoadedScene {
     readonly runtime: Runtime,
     readonly actors: readonly Actor[],
     private readonly model: Object3D | undefined,
+    private readonly renderer: Viewport['renderer'],
     /** A snapshot of the start. */
     private readonly opening: Uint8Array,
   ) {
@@ -94,11 +100,11 @@ export class LoadedScene {
 
   /** Puts on the user's character, or else the built-in skin. It takes some seconds, and is done once. */
   addSkins(): Promise<void> {
-    const { model, options } = this;
+    const { model, options, renderer } = this;
     this.skinning ??= (async () => {
       showProgress(model ? `Fitting ${model.name}` : 'Making the skin');
       for (const layers of this.actors.flatMap((actor) => actor.sides)) {
-        await layers.addSkin({ model: model && clone(model), map: options.characterMap, fat: options.fat });
+        await layers.addSkin({ model: model && clone(model), map: options.characterMap, fat: options.fat, renderer });
       }
       hideProgress();
     })();

@@ -25,11 +25,13 @@ const controls = new Controls(scenes, {
     viewer.redraw();
   },
 });
-const viewer = new Viewer(viewport, controls, device, scenes[0]);
+const viewer = new Viewer(viewport, controls, scenes[0]);
 
 element('play').onclick = () => viewer.play();
 element('step').onclick = () => viewer.step();
 element('restart').onclick = () => viewer.load();
+const bulge = element<HTMLInputElement>('bulge');
+bulge.oninput = () => viewer.setBulge(bulge.valueAsNumber);
 watchShortcuts({ ' ': element('play'), '.': element('step'), r: element('restart') });
 
 watchPointer(canvas, viewport, {

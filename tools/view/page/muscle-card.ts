@@ -9,8 +9,8 @@ const TOPS = [0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1];
 
 type Point = readonly [share: number, activation: number];
 
-/** Shows a muscle's name, its readings, and its activation over the latest pass of the clip. */
-export function showMuscleCard(picked: MuscleHit | undefined): void {
+/** Shows a muscle's name, its readings, its bulge if a skin shows that, and its activation over the latest pass of the clip. */
+export function showMuscleCard(picked: MuscleHit | undefined, hasSkin: boolean): void {
   element('card').hidden = !picked;
   if (!picked) return;
   const { actor, name, lines } = picked;
@@ -33,6 +33,9 @@ export function showMuscleCard(picked: MuscleHit | undefined): void {
   const { muscles } = actor.character;
   const force = lines.length * mean((line) => muscles[line].force);
   const readings = `activation ${mean((line) => muscles[line].activation).toFixed(2)} · ${force.toFixed(0)} N`;
+  const bulge = mean((line) => muscles[line].bulge).toFixed(1);
+  element('bulge-setting').hidden = !hasSkin || lines.length === 0;
+  element('bulge-value').textContent = element<HTMLInputElement>('bulge').value = bulge;
   element('muscle-name').textContent = name;
   element('muscle-figures').textContent = `${actor.character.name} · ${lines.length > 0 ? readings : 'passive'}`;
   element('muscle-caption').textContent = `Activation, 0 to ${top}, ${site ? bandCaption(site) : 'over the clip.'}`;

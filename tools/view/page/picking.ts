@@ -3,7 +3,7 @@ import type { CharacterMesh } from '../../../api/character-mesh.ts';
 import { VERTEX } from '../../../api/three/muscle-mesh.ts';
 import { POSE_STRIDE, posePoint } from '../../../engine/core/geometry/poses.ts';
 import type { Actor } from './actor.ts';
-import type { DisplayOptions } from './controls.ts';
+import type { DisplayOptions } from './options.ts';
 import { readSurfaces } from './read-back.ts';
 
 /** Metres: how far a ray may miss a line, or a bone's box. */

@@ -1,4 +1,4 @@
-import type { LoadOptions } from './controls.ts';
+import type { LoadOptions } from './options.ts';
 
 type Change = Partial<LoadOptions>;
 

@@ -20,6 +20,12 @@ async function choose(page: Page, name: string, value: string): Promise<void> {
   await page.locator(`[name=${name}]`).selectOption(value, { force: true });
 }
 
+const slide = (page: Page, name: string, value: number) =>
+  page.locator(`[name=${name}]`).evaluate((slider: HTMLInputElement, to) => {
+    slider.value = `${to}`;
+    slider.dispatchEvent(new Event('input'));
+  }, value);
+
 const loaded = (page: Page) => page.locator('#loading').waitFor({ state: 'hidden' });
 
 async function step(page: Page, ticks: number): Promise<void> {
@@ -148,10 +154,7 @@ test('it shows the skin beside plain skinning, and the two differ only by the ga
     return { skin: skin.length, unlike: unlike.length };
   }
   const simulated = await compare();
-  await page.locator('[name=gain]').evaluate((slider: HTMLInputElement) => {
-    slider.value = '0';
-    slider.dispatchEvent(new Event('input'));
-  });
+  await slide(page, 'gain', 0);
   const plain = await compare();
   expect(plain.skin).toBeGreaterThan(500);
   expect(simulated.unlike).toBeGreaterThan(30 + 5 * plain.unlike);
@@ -161,6 +164,15 @@ test('it shows the skin beside plain skinning, and the two differ only by the ga
   await page.mouse.click(row[row.length >> 1].x, row[0].y);
   await waitForText(page, 'muscle-name', '_r');
   expect(await page.textContent('#muscle-name')).toMatch(/deltoid|pectoralis/);
+
+  await slide(page, 'gain', 1);
+  let before = await look(page);
+  for (const [name, value] of Object.entries({ bulge: 4, shading: 0, jiggle: 4 })) {
+    await slide(page, name, value);
+    const after = await look(page);
+    expect(after.filter(({ red }, i) => red !== before[i].red).length, name).toBeGreaterThan(20);
+    before = after;
+  }
   expect(errors).toEqual([]);
 });
 

@@ -1,9 +1,10 @@
 import type { Ray } from 'three/webgpu';
-import type { Controls, LoadOptions } from './controls.ts';
+import type { Controls } from './controls.ts';
 import { DragForce } from './drag-force.ts';
 import { LoadedScene } from './loaded-scene.ts';
 import { showMuscleCard } from './muscle-card.ts';
 import { clearNotices, element, hideProgress, showError, showProgress } from './notices.ts';
+import type { LoadOptions } from './options.ts';
 import { type MuscleHit, pickBone, pickMuscle } from './picking.ts';
 import { ProfilerCanvas } from './profiler-canvas.ts';
 import { SceneLoader } from './scene-loader.ts';
@@ -27,7 +28,6 @@ export class Viewer {
   constructor(
     private readonly viewport: Viewport,
     private readonly controls: Controls,
-    private readonly device: GPUDevice | undefined,
     firstScene: string,
   ) {
     this.loader = new SceneLoader({ scene: firstScene }, (options, signal) => this.open(options, signal), showError);
@@ -73,6 +73,14 @@ export class Viewer {
     this.redraw();
   }
 
+  /** Sets it on the picked muscle. */
+  setBulge(bulge: number): void {
+    if (!this.picked) return;
+    const { actor, lines } = this.picked;
+    for (const line of lines) actor.character.muscles[line].bulge = bulge;
+    this.redraw();
+  }
+
   redraw(): void {
     this.stale = true;
     if (!this.drawing) this.drawWhileStale();
@@ -81,9 +89,11 @@ export class Viewer {
   private async open(options: LoadOptions, signal: AbortSignal): Promise<void> {
     const name = options.scene;
     showProgress(`Loading ${name}`);
-    const loaded = await LoadedScene.load(options, this.device, signal);
+    const loaded = await LoadedScene.load(options, this.viewport, signal);
     this.dragForce.release();
     this.profiler.hide();
+    if (name === this.framed)
+      for (const [i, old] of this.loaded?.actors.entries() ?? []) loaded.actors[i]?.copyBulges(old);
     this.loaded?.dispose();
     this.loaded = loaded;
     this.picked = undefined;
@@ -142,9 +152,9 @@ export class Viewer {
     viewport.render((isLeft) => {
       for (const actor of loaded.actors) actor.showBaseline(isLeft);
     });
-    showMuscleCard(picked);
+    showMuscleCard(picked, display.skin);
     element('time').textContent = `${loaded.runtime.time.toFixed(2)} s`;
-    element('status').textContent = `${loaded.describe()}\nDrawn with ${this.device ? 'WebGPU' : 'WebGL2'}`;
+    element('status').textContent = `${loaded.describe()}\nDrawn with ${viewport.device ? 'WebGPU' : 'WebGL2'}`;
   }
 
   private advance(loaded: LoadedScene, nowMs: number, speed: number): void {

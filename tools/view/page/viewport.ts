@@ -53,10 +53,13 @@ export class Viewport {
   /** @param device Without one, it draws with WebGL2. */
   static async open(canvas: HTMLCanvasElement, device: GPUDevice | undefined): Promise<Viewport> {
     const renderer = new WebGPURenderer({ canvas, device, forceWebGL: !device, antialias: true });
-    return new Viewport(await renderer.init());
+    return new Viewport(await renderer.init(), device);
   }
 
-  private constructor(private readonly renderer: WebGPURenderer) {
+  private constructor(
+    readonly renderer: WebGPURenderer,
+    readonly device: GPUDevice | undefined,
+  ) {
     const { scene, keyLight, followers } = this;
     renderer.shadowMap.enabled = true;
     renderer.toneMapping = NeutralToneMapping;
