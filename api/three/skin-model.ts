@@ -88,6 +88,8 @@ export function readModel({ roots, nodes, meshes }: Objects): SkinModel {
         : new Uint32Array(attributes.position?.count ?? 0).map((_, i) => i),
       joints: Uint16Array.from(floats(attributes.skinIndex, 4)),
       weights: floats(attributes.skinWeight, 4),
+      // The glTF attribute `_MUSCLE`, as three.js's loader names it.
+      mask: attributes._muscle && floats(attributes._muscle, 1),
       skeleton: skeleton.bones.map((bone) => indices.get(bone) ?? -1),
       inverseBinds: skeleton.boneInverses.map((inverse) => inverse.clone().multiply(bindMatrix).elements),
     })),
@@ -97,9 +99,12 @@ export function readModel({ roots, nodes, meshes }: Objects): SkinModel {
 /** Undoes any interleaving and quantising. */
 function floats(attribute: BufferAttribute | InterleavedBufferAttribute | undefined, width: number): Float32Array {
   if (!attribute) return new Float32Array();
-  return new Float32Array(width * attribute.count).map((_, i) =>
-    i % width < attribute.itemSize ? attribute.getComponent(Math.floor(i / width), i % width) : 0,
-  );
+  const { count, itemSize } = attribute;
+  const out = new Float32Array(width * count);
+  for (let k = 0; k < Math.min(width, itemSize); k++) {
+    for (let vertex = 0; vertex < count; vertex++) out[width * vertex + k] = attribute.getComponent(vertex, k);
+  }
+  return out;
 }
 
 /** For the built-in skin. Its meshes have no positions or normals yet, and its bones no place. */

@@ -1,8 +1,17 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { build } from 'esbuild';
 import fc from 'fast-check';
 import { validateBytes } from 'gltf-validator';
-import { AnimationMixer, type Object3D, Scene, type SkinnedMesh, Vector3 } from 'three/webgpu';
+import {
+  AnimationMixer,
+  BufferAttribute,
+  type Material,
+  type Object3D,
+  Scene,
+  type SkinnedMesh,
+  Vector3,
+} from 'three/webgpu';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { humanFigure } from '../../engine/authoring/human/generate.ts';
 import { voxelise } from '../../engine/authoring/meshing/voxels.ts';
@@ -208,4 +217,53 @@ test('a damaged character is read or refused, and never crashes', async () => {
     );
   });
   await fc.assert(property, { seed: 8, numRuns: 60 });
+});
+
+test('it shades what is tense and unmasked, on arrays and materials that it gives back', async () => {
+  const { scene: model } = await loadGlb(await glbOf());
+  const [upper, lower] = ['upper', 'lower'].map((name) => meshIn(model, name));
+  const { geometry, material } = lower;
+  upper.geometry.setAttribute(
+    '_muscle',
+    new BufferAttribute(new Float32Array(upper.geometry.attributes.position.count), 1),
+  );
+  const hero = await runtime.spawn('walk');
+  await expect(SkinView.create(hero, { model, shading: 5 })).rejects.toThrow(/shading.*5/);
+  const view = await SkinView.create(hero, { model });
+  stepFor(runtime, 3);
+  const mostShaded = (mesh: SkinnedMesh) => {
+    view.updateMatrixWorld();
+    return Math.max(...mesh.geometry.attributes.muscleShading.array);
+  };
+  const natural = mostShaded(lower);
+  expect(natural).toBeGreaterThan(0.2);
+  expect(mostShaded(upper)).toBe(0);
+  view.shading = 2;
+  expect(mostShaded(lower)).toBe(2 * natural);
+  view.skin.gain = 0;
+  await view.skin.refresh();
+  expect(mostShaded(lower)).toBe(0);
+  expect(lower.geometry.attributes.uv.array).toBe(geometry.attributes.uv.array);
+
+  const isPatched = (target: object) => Object.hasOwn(target, 'onBeforeCompile');
+  const swapped = (material as Material).clone();
+  upper.material = lower.material = swapped;
+  view.updateMatrixWorld();
+  expect(isPatched(swapped)).toBe(true);
+  view.dispose();
+  expect([material, swapped].map(isPatched)).toEqual([false, false]);
+  expect(lower.geometry).toBe(geometry);
+  expect(geometry.hasAttribute('muscleShading')).toBe(false);
+});
+
+test('a WebGL page with a SkinView does not download the WebGPU renderer', async () => {
+  const contents = "import { SkinView } from 'fascicle/three'; console.log(SkinView);";
+  const options = { bundle: true, splitting: true, format: 'esm', outdir: '.', write: false, metafile: true } as const;
+  const { outputs } = (await build({ stdin: { contents, resolveDir: '.' }, ...options })).metafile;
+  const fetched = new Set(['stdin.js']);
+  for (const file of fetched) {
+    for (const { path, kind } of outputs[file].imports) if (kind === 'import-statement') fetched.add(path);
+  }
+  const holdsWebGpu = (file: string) => Object.keys(outputs[file].inputs).some((input) => /three\.(webgpu|nodes)/.test(input));
+  expect([[...fetched].some(holdsWebGpu), Object.keys(outputs).some(holdsWebGpu)]).toEqual([false, true]);
 });

@@ -46,7 +46,7 @@ export class LoadedScene {
       ...(chosen.clip && { ...POSED, clip: pathOf(chosen, 'clip') + animation }),
       ...{ quality, backend, fat, tissue: overrides.tissue !== false && ablations },
     };
-    const scene = await loadScene(platform, chosen.scene, asked);
+    const scene = await loadScene(platform, chosen.scene, asked, showWarning);
     const options = { ...asked, ...droppedCharacter(chosen, scene) };
     const model = options.character === undefined ? undefined : await loadModel(platform, options.character);
     // It always profiles, so that there are figures to show once it is paused.

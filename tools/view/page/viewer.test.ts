@@ -167,7 +167,7 @@ test('it shows the skin beside plain skinning, and the two differ only by the ga
 
   await slide(page, 'gain', 1);
   let before = await look(page);
-  for (const [name, value] of Object.entries({ bulge: 4, shading: 0, jiggle: 4 })) {
+  for (const [name, value] of Object.entries({ bulge: 4, shading: 0 })) {
     await slide(page, name, value);
     const after = await look(page);
     expect(after.filter(({ red }, i) => red !== before[i].red).length, name).toBeGreaterThan(20);
@@ -191,7 +191,11 @@ test('it plays a dropped clip on a dropped character, and says what is wrong wit
   await waitForText(page, 'clip-name', basename(clips));
   await loaded(page);
   expect(await page.inputValue('[name=animation]')).toMatch(/^Walk/);
+  await step(page, 8);
+  const swaying = await look(page);
+  await slide(page, 'jiggle', 0);
   const pixels = await look(page);
+  expect(pixels.filter(({ red }, i) => red !== swaying[i].red).length).toBeGreaterThan(20);
   // His texture has green stripes, and nothing else on the stage is green.
   expect(pixels.filter(({ red, green, blue }) => green > 1.2 * red && green > 1.5 * blue).length).toBeGreaterThan(100);
   expect(pixels.filter(isFlesh)).toEqual([]);
