@@ -264,6 +264,7 @@ test('a WebGL page with a SkinView does not download the WebGPU renderer', async
   for (const file of fetched) {
     for (const { path, kind } of outputs[file].imports) if (kind === 'import-statement') fetched.add(path);
   }
-  const holdsWebGpu = (file: string) => Object.keys(outputs[file].inputs).some((input) => /three\.(webgpu|nodes)/.test(input));
+  const holdsWebGpu = (file: string) =>
+    Object.keys(outputs[file].inputs).some((input) => /three\.(webgpu|nodes)/.test(input));
   expect([[...fetched].some(holdsWebGpu), Object.keys(outputs).some(holdsWebGpu)]).toEqual([false, true]);
 });

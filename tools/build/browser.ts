@@ -1,4 +1,4 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -23,10 +23,25 @@ export function bundleForBrowser(options: BuildOptions) {
     format: 'esm',
     target: 'es2022',
     logLevel: 'warning',
-    plugins: [notePackages, embedFiles, standIns, withoutNode, shakeZod],
     ...options,
+    plugins: [notePackages, embedFiles, standIns, withoutNode, shakeZod, ...(options.plugins ?? [])],
   });
 }
+
+/**
+ * Keeps the one module that imports three.js's node system outright in a folder that is marked free of side effects.
+ * Otherwise a user's esbuild puts that system in the first download of a WebGL page that has no use for it.
+ */
+export const nodeSystemApart: Plugin = {
+  name: 'node-system-apart',
+  setup({ onResolve, initialOptions: { outdir } }) {
+    onResolve({ filter: /\/solver-texture\.ts$/ }, async ({ path, resolveDir }) => {
+      await build({ entryPoints: [resolve(resolveDir, path)], outdir: `${outdir}/webgpu`, target: 'es2022' });
+      await writeFile(`${outdir}/webgpu/package.json`, '{ "type": "module", "sideEffects": false }\n');
+      return { path: './webgpu/solver-texture.js', external: true };
+    });
+  },
+};
 
 /** Makes the modules that api/browser/embedded-modules.d.ts declares. */
 const embedFiles: Plugin = {
