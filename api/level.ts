@@ -34,8 +34,16 @@ export class LevelHandles {
     return this.spawn(description, poseOf(description));
   }
 
-  /** A scene's level goes where its characters do, and is not added again while it is there. */
-  addScene({ file, floor, colliders }: Scene, [x, z]: readonly [number, number], heading: number): void {
+  /**
+   * A scene's level goes where its characters do, and is not added again while it is there.
+   * @param pivot Where the first of them stands, about which `heading` turned it.
+   */
+  addScene(
+    { file, floor, colliders }: Scene,
+    [x, z]: readonly [number, number],
+    heading: number,
+    pivot: ArrayLike<number>,
+  ): void {
     if (!floor) this.floor.remove();
     if (colliders.length === 0) return;
     const key = JSON.stringify([file, x, z, heading]);
@@ -44,7 +52,10 @@ export class LevelHandles {
     const added = colliders.map((description, i) => {
       if (earlier?.[i]?.alive) return earlier[i];
       const pose = poseOf(description);
-      const position = vec3n.add(vec3n.transformQuat(pose, turn), [x, 0, z]);
+      const fromPivot = [pose[0] + x - pivot[0], pose[1], pose[2] + z - pivot[2]];
+      const position = heading
+        ? vec3n.add(vec3n.transformQuat(fromPivot, turn), [pivot[0], 0, pivot[2]])
+        : vec3n.add(pose, [x, 0, z]);
       return this.spawn(description, [...position, ...quatn.multiply(turn, pose.slice(3))]);
     });
     this.fromScenes.set(key, added);

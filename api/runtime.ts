@@ -179,7 +179,7 @@ export class Runtime {
       release();
     }
     this.cast = [...this.cast, ...spawned];
-    this.level.addScene(scene, position, heading);
+    this.level.addScene(scene, position, heading, spawned[0].jointPosition());
     this.stageTimer.restart(this.world.backend);
     return spawned;
   }

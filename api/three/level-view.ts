@@ -10,7 +10,7 @@ import { colliderGeometry } from './collider-geometry.ts';
 const colourOf = (colour: Colour) => new Color().setRGB(...colour, SRGBColorSpace);
 const pose = new Float64Array(7);
 
-/** Draws a runtime's colliders, all but the default floor. Call `update` after each `advance`. */
+/** Draws a runtime's colliders, all but the default floor. It keeps itself up to date. */
 export class LevelView extends Group {
   readonly solid = new MeshStandardMaterial({ color: colourOf(SOLID_COLOUR), roughness: 0.9 });
   readonly water = new MeshStandardMaterial({
@@ -25,9 +25,14 @@ export class LevelView extends Group {
 
   constructor(private readonly runtime: Pick<Runtime, 'world' | 'colliders'>) {
     super();
-    this.update();
   }
 
+  override updateMatrixWorld(force?: boolean): void {
+    if (this.visible) this.update();
+    super.updateMatrixWorld(force);
+  }
+
+  /** The renderer calls this before each frame. */
   update(): void {
     const { components, blend } = this.runtime.world;
     const { Collider } = components;
@@ -55,6 +60,7 @@ export class LevelView extends Group {
     this.solid.dispose();
     this.water.dispose();
     this.clear().removeFromParent();
+    super.dispose();
   }
 
   private createMesh(shape: ColliderShape, name: string): Mesh {

@@ -10,8 +10,11 @@ import { depthFirst } from './dofs.ts';
 import type { Figure } from './figure.ts';
 import { CONTACT_SOFTNESS } from './mjcf.ts';
 
-/** Flesh gives by this much, metres, as softly as on the floor. Then the bone is stopped, so it cannot pass through a plank. */
-const GIVE = 0.02;
+/**
+ * A bone sinks in by this much, metres, as softly as into the floor. Then it is stopped, so it cannot pass through a
+ * plank. A sole has the room that a runner's takes.
+ */
+const GIVE = { sole: 0.02, other: 0.005 };
 /** A bone that is deeper, as when a collider is put on top of it, is eased out by this share a step, and at most this fast, m/s. */
 const RECOVERY = { share: 0.2, speed: 1 };
 /** A limb is taken to move at most this much faster than the root, m/s, in looking a step ahead. */
@@ -32,6 +35,7 @@ export class LevelContacts {
   private readonly finder: ContactFinder;
   /** MuJoCo's geom for each bone; -1 for one that is fixed to the world, which nothing can move. */
   private readonly geoms: readonly number[];
+  private readonly gives: readonly number[];
   private readonly record: MjContact;
   /** For each contact, the directions of its pyramid's edges. */
   private readonly edges: Float64Array[] = [];
@@ -45,6 +49,7 @@ export class LevelContacts {
     const moves = (bone: number): boolean =>
       bone >= 0 && (bones[bone].joint.type !== 'fixed' || moves(bones[bone].parent));
     this.geoms = bones.map((_, bone) => (moves(bone) ? 1 + order.indexOf(bone) : -1));
+    this.gives = bones.map(({ contact }) => (contact ? GIVE.sole : GIVE.other));
     this.finder = new ContactFinder(figure);
     this.record = new mujoco.MjContact();
     this.record.dim = 3;
@@ -118,7 +123,7 @@ export class LevelContacts {
     vec3d.addScaled(point, normal, -gap / 2, record.pos);
     record.friction.fill(friction);
     record.geom[1] = this.geoms[bone];
-    record.dist = clamp(gap, -GIVE, 0);
+    record.dist = clamp(gap, -this.gives[bone], 0);
   }
 
   /** Sets the acceleration that each row aims for. MuJoCo's own takes the collider to be still, and has no hard stop. */
@@ -130,7 +135,7 @@ export class LevelContacts {
     const speeds: Float64Array = data.efc_vel.subarray(-rows);
     // Each row has a stiffness, a damping, an impedance and its slope.
     const damping: number = data.efc_KBIP.at(-3);
-    for (const [i, { gap, velocity }] of contacts.entries()) {
+    for (const [i, { bone, gap, velocity }] of contacts.entries()) {
       let [soft, parting] = [0, 0];
       for (let row = EDGES * i; row < EDGES * (i + 1); row++) {
         const carried = vec3d.dot(edges[row], velocity);
@@ -138,7 +143,7 @@ export class LevelContacts {
         soft += aims[row] / EDGES;
         parting += (speeds[row] - carried) / EDGES;
       }
-      const room = (gap + GIVE) / SKELETON_STEP;
+      const room = (gap + this.gives[bone]) / SKELETON_STEP;
       const slowest = room > 0 ? -room : Math.min(-RECOVERY.share * room, RECOVERY.speed);
       const stop = (slowest - parting) / SKELETON_STEP;
       for (let row = EDGES * i; row < EDGES * (i + 1); row++) {
