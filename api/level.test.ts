@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import { expect, test } from 'vitest';
@@ -168,4 +168,22 @@ test('a bad move changes nothing, and a bad collider in a scene is named', async
   const characters = [{ name: 'a', figure: { source: 'human' }, clip: { file: resolve('assets/clips/walk.json') } }];
   writeFileSync(file, JSON.stringify({ version: 1, characters, colliders: [{ shape: 'box', size: [1, 1, -2] }] }));
   await expect(runtime.spawn(file)).rejects.toThrow('colliders[0].size[2]: -2 is not allowed');
+});
+
+test('open water is stepped implicitly, but not under a controller or a snapshot from before that', async () => {
+  const runtime = await openRuntime();
+  const file = join(scratchFolder(), 'scene.json');
+  const clip = { file: resolve('tools/released/files/swim.clip.json') };
+  const drifter = { name: 'swimmer', figure: { source: 'human' }, clip, medium: 'water' };
+  writeFileSync(file, JSON.stringify({ version: 1, characters: [drifter] }));
+  const revisionOf = ({ entity }) => runtime.world.components.Physics.multibody[entity].revision;
+  const swimmer = await runtime.spawn(file, SKELETON_ONLY);
+  const fresh = await runtime.snapshot();
+  expect(revisionOf(swimmer)).toBe(2);
+  const wall = runtime.addCollider({ shape: 'plane', position: [0, -9, 0] });
+  runtime.restore(readFileSync('tools/released/files/water.snapshot'));
+  expect([revisionOf(swimmer), wall.alive]).toEqual([1, true]);
+  runtime.restore(fresh);
+  expect([revisionOf(swimmer), wall.alive]).toEqual([2, false]);
+  expect(revisionOf(await runtime.spawn('swim', SKELETON_ONLY))).toBe(1);
 });

@@ -60,3 +60,14 @@ test('in water there is no floor and no sinking, and a glide dies away', async (
   const speed = coast(skeleton, 120)[2];
   expect([speed > 0.1, speed < 0.35]).toEqual([true, true]);
 });
+
+test("a dive into open water at 30 m/s is stopped, where the first revision's explicit drag blows up", async () => {
+  const survives = async (revision) => {
+    const diver = await start({ ...human, submerged: true }, 0);
+    diver.revision = revision;
+    diver.sync();
+    diver.reset({ ...diver.state, velocity: diver.state.velocity.with(1, 30) });
+    return Array.from({ length: 60 }).every(() => diver.step(new Float64Array(50)));
+  };
+  expect([await survives(1), await survives(2)]).toEqual([false, true]);
+});
