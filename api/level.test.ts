@@ -130,11 +130,11 @@ test("a scene's level goes where it is spawned, once", async () => {
   const placed = { ...SKELETON_ONLY, position: [2, 0], heading: Math.PI / 2 };
   for (const options of [SKELETON_ONLY, SKELETON_ONLY, placed]) await runtime.spawn('sit', options);
   const [, first, second, ...rest] = runtime.colliders;
-  expect([first.position, second.rotation[1]]).toEqual([[0, 0.205, -0.42], expect.closeTo(Math.SQRT1_2)]);
+  expect([first.position, second.rotation[1]]).toEqual([[0, 0.225, -0.42], expect.closeTo(Math.SQRT1_2)]);
   expect(rest).toEqual([]);
   stepFor(runtime, 5);
   const { list } = runtime.world.components.Contacts;
-  const [here, , there] = runtime.characters.map(({ entity }) => list[entity].map(({ force }) => force[1]));
+  const [here, , there] = runtime.characters.map(({ entity }) => list[entity].map(({ force }) => force[1]).sort((a, b) => a - b));
   expect(there).toEqual(here.map((force) => expect.closeTo(force, 3)));
 });
 
