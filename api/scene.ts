@@ -53,6 +53,8 @@ export interface SceneOverrides {
   readonly clip?: string | ClipBytes;
   /** The first and last frames to use. */
   readonly range?: [number, number];
+  /** False keeps a recording's own place and heights. */
+  readonly ground?: boolean;
   /** Whether the clip repeats. */
   readonly loop?: boolean;
   /** The clip's joint names by role, for those that are not found unaided. */
@@ -154,6 +156,7 @@ function overrideClip(
     up: overrides.up ?? rig?.up,
     fps: overrides.fps ?? rig?.fps,
     retarget: clip.retarget ?? posed,
+    ground: overrides.ground ?? clip.ground,
     posed,
   };
 }

@@ -1,8 +1,12 @@
+import { Quaternion, Vector3 } from 'three';
+import { humanFigure } from '../engine/authoring/human/generate.ts';
+import { writeBvh } from '../engine/formats/bvh.ts';
+import { shippedClip } from '../tools/testing/clips.ts';
 import { expect, test } from 'vitest';
 import { posePoint } from '../engine/core/geometry/poses.ts';
 import { GRAVITY, sum } from '../engine/core/math.ts';
 import { centreOfMass, restPosture, rotationAt } from '../engine/simulation/skeleton/kinematics.ts';
-import { alongBones, threeRig } from '../tools/testing/rigs.ts';
+import { alongBones, bvhInStyle, threeRig } from '../tools/testing/rigs.ts';
 import { openRuntime, SKELETON_ONLY, stepFor } from '../tools/testing/runtime.ts';
 
 /** The mean activation of the lines that match, each counting by its peak force. */
@@ -117,6 +121,42 @@ test('a stair gives the work to the upper leg once the body is over it', async (
   stepFor(runtime, 20);
   expect(pushOf(runtime, climber, stair)).toBeGreaterThan(0.4);
   expect(legs()[0]).toBeGreaterThan(Math.max(0.05, 5 * lifted, 2 * legs()[1]));
+});
+
+test('a recording that climbs keeps its rise, loop after loop, and works harder uphill than down', async () => {
+  const runtime = await openRuntime();
+  const figure = humanFigure();
+  const { frames, frameTime } = shippedClip(figure, 'walk');
+  const climb = async (degrees, x) => {
+    // The walk leans with the ramp below the hips, and keeps its trunk upright.
+    const tilt = new Quaternion().setFromAxisAngle(new Vector3(1, 0, 0), (-degrees * Math.PI) / 180);
+    const tilted = frames.map((frame) => {
+      const posture = frame.slice();
+      new Vector3().fromArray(frame).applyQuaternion(tilt).toArray(posture);
+      new Quaternion().fromArray(frame, rotationAt(0)).premultiply(tilt).toArray(posture, rotationAt(0));
+      new Quaternion().fromArray(frame, rotationAt(1)).premultiply(tilt.clone().invert()).toArray(posture, rotationAt(1));
+      return posture;
+    });
+    const bytes = new TextEncoder().encode(writeBvh(bvhInStyle(figure, tilted, frameTime, { units: 100 })));
+    const clip = { name: 'ramp.bvh', bytes };
+    const walker = await runtime.spawn('follow', { ...SKELETON_ONLY, clip, ground: false, loop: true, position: [x, 0] });
+    const position = new Vector3(x, -0.5, 0).applyQuaternion(tilt).toArray();
+    const ramp = runtime.addCollider({ shape: 'box', size: [2, 1, 20], position, rotation: tilt.toArray() });
+    return { walker, ramp, start: walker.jointPosition(), push: 0, calves: 0 };
+  };
+  runtime.floor.remove();
+  const [up, down] = [await climb(6, 0), await climb(-6, 5)];
+  for (let tick = 0; tick < 126; tick++) {
+    runtime.step();
+    for (const each of [up, down]) {
+      each.push += pushOf(runtime, each.walker, each.ramp) / 126;
+      each.calves += activity(each.walker, /^(soleus|gastrocnemius)/) / 126;
+    }
+  }
+  const [, y, z] = up.walker.jointPosition();
+  expect((y - up.start[1]) / (z - up.start[2])).toBeCloseTo(Math.tan((6 * Math.PI) / 180));
+  expect([up.push, down.push]).toEqual([expect.closeTo(1, 1), expect.closeTo(1, 1)]);
+  expect(up.calves).toBeGreaterThan(1.2 * down.calves);
 });
 
 test('water to the waist takes the weight of what is under it off the feet', async () => {

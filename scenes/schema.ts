@@ -38,6 +38,7 @@ const clipSchema = z.strictObject({
   up: z.enum(UP_AXES).optional(),
   fps: fpsSchema.optional(),
   retarget: z.boolean().optional(),
+  ground: z.boolean().optional(),
 });
 
 const emgSchema = z.strictObject({

@@ -1,18 +1,12 @@
 import { PNG } from 'pngjs';
-import { type Triangles, vertexNormals } from '../../engine/core/geometry/triangles.ts';
+import { vertexNormals } from '../../engine/core/geometry/triangles.ts';
 import { aimCamera, type Camera, type View } from './camera.ts';
 import { floorShade } from './floor.ts';
 import { light, openness } from './lighting.ts';
+import type { PictureMesh } from './mesh.ts';
 import { createRaster, drawTriangles, project } from './raster.ts';
 
-export type { View };
-
-export interface PictureMesh extends Triangles {
-  /** Red, green and blue from 0 to 1: one colour, or one a vertex. */
-  readonly colours: ArrayLike<number>;
-  /** Whether it only tints what is behind it, as water does. */
-  readonly clear?: boolean;
-}
+export type { PictureMesh, View };
 
 export interface Picture {
   readonly width: number;

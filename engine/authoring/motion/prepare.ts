@@ -11,6 +11,8 @@ import { steadyClip } from './steady.ts';
 export interface MotionOptions {
   readonly loop?: boolean;
   readonly symmetric?: boolean;
+  /** False lets each pass of a loop start as high as the last ended, as on stairs. */
+  readonly ground?: boolean;
   /** Whether it is to pose a skeleton, and so needs no `target` of its own. */
   readonly posed?: boolean;
 }
@@ -31,7 +33,7 @@ export function prepareMotion(figure: Figure, clip: Clip, options: MotionOptions
   const stands = figure.bones[0].joint.type === 'free';
   const adrift = stands && !clip.placed;
   const headed = { ...(adrift ? headAlongZ(clip) : clip), loop };
-  const closed = loop ? closeLoop(headed) : headed;
+  const closed = loop ? closeLoop(headed, options.ground === false) : headed;
   const reference = adrift ? standAtOrigin(figure, closed) : closed;
   if (options.posed) return { reference, target: reference, symmetric: false };
   const twins = loop && stands && options.symmetric !== false ? mirrorBones(figure) : undefined;
@@ -67,14 +69,14 @@ export function headAlongZ(clip: Clip): Clip {
   return { ...clip, frames };
 }
 
-/** Spreads the gap between the last frame and the first over the whole pass. */
-export function closeLoop(clip: Clip): Clip {
+/** Spreads the gap between the last frame and the first over the whole pass. @param climbs Whether it keeps its rise. */
+export function closeLoop(clip: Clip, climbs = false): Clip {
   const [first, last] = [clip.frames[0], lastFrame(clip)];
   const [gap, part] = [new Float64Array(3), new Float64Array(4)];
   const frames = clip.frames.map((frame, index) => {
     const share = index / (clip.frames.length - 1);
     const closed = frame.slice();
-    closed[1] += share * (first[1] - last[1]);
+    if (!climbs) closed[1] += share * (first[1] - last[1]);
     for (let o = rotationAt(0); o < frame.length; o += 4) {
       turnBetween(last, o, first, o, gap, 0);
       fromRotationVector(gap, share, part, 0);

@@ -10,6 +10,8 @@ export interface RecordedOptions extends RetargetOptions {
   readonly loop?: boolean;
   /** Whether to retarget and ground also a clip that is on the figure's own rig, in place of copying it. */
   readonly retarget?: boolean;
+  /** False keeps its place, heading and heights as recorded, for a level that is not flat. */
+  readonly ground?: boolean;
 }
 
 /** The frames of `range` as the figure can play them: within its joints' limits, and on the floor if it has one. */
@@ -26,5 +28,6 @@ export function recordedClip(
     own && !retargets ? copyRotations(figure, source, own, range) : retargetClip(figure, source, range, place, options);
   const { loop = endsAsItBegan(figure, clip) } = options;
   const stands = figure.bones[0].joint.type === 'free' && !figure.submerged;
+  if (options.ground === false) return { ...clip, loop, placed: true };
   return stands && (!own || retargets) ? groundClip(figure, clip, loop, place) : { ...clip, loop };
 }
