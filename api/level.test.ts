@@ -134,7 +134,9 @@ test("a scene's level goes where it is spawned, once", async () => {
   expect(rest).toEqual([]);
   stepFor(runtime, 5);
   const { list } = runtime.world.components.Contacts;
-  const [here, , there] = runtime.characters.map(({ entity }) => list[entity].map(({ force }) => force[1]).sort((a, b) => a - b));
+  const [here, , there] = runtime.characters.map(({ entity }) =>
+    list[entity].map(({ force }) => force[1]).sort((a, b) => a - b),
+  );
   expect(there).toEqual(here.map((force) => expect.closeTo(force, 3)));
 });
 

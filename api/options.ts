@@ -54,6 +54,8 @@ export interface SpawnOptions {
   readonly up?: UpAxis;
   /** The clip's frames a second, in place of what its file says. */
   readonly fps?: number;
+  /** False keeps a recording's own place and heights, for stairs and slopes. */
+  readonly ground?: boolean;
   /** The path or URL of another controller. */
   readonly controller?: string;
   /** Is called while a body is built, which is on its first use. `share` grows from 0 to 1. */
@@ -88,6 +90,7 @@ const spawnOptionsSchema = z.strictObject({
   map: z.partialRecord(z.enum(ROLES), z.string()).optional(),
   up: z.enum(UP_AXES).optional(),
   fps: fpsSchema.optional(),
+  ground: z.boolean().optional(),
   range: z.tuple([frame, frame]).optional(),
   controller: z.string().optional(),
   onProgress: anything,

@@ -296,10 +296,10 @@ export class Runtime {
   private async loadScene(scene: string | URL, options: SpawnOptions): Promise<Scene> {
     this.checkAlive();
     checkSpawnOptions(options);
-    const { range, loop, map, up, fps, controller } = options;
+    const { range, loop, map, up, fps, ground, controller } = options;
     const clip = options.clip instanceof URL ? options.clip.href : options.clip;
     return overrideTissue(
-      await this.assets.scene(`${scene}`, { clip, range: range && [...range], loop, map, up, fps, controller }),
+      await this.assets.scene(`${scene}`, { clip, range: range && [...range], loop, map, up, fps, ground, controller }),
       options,
     );
   }

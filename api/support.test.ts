@@ -1,11 +1,11 @@
 import { Quaternion, Vector3 } from 'three';
-import { humanFigure } from '../engine/authoring/human/generate.ts';
-import { writeBvh } from '../engine/formats/bvh.ts';
-import { shippedClip } from '../tools/testing/clips.ts';
 import { expect, test } from 'vitest';
+import { humanFigure } from '../engine/authoring/human/generate.ts';
 import { posePoint } from '../engine/core/geometry/poses.ts';
 import { GRAVITY, sum } from '../engine/core/math.ts';
+import { writeBvh } from '../engine/formats/bvh.ts';
 import { centreOfMass, restPosture, rotationAt } from '../engine/simulation/skeleton/kinematics.ts';
+import { shippedClip } from '../tools/testing/clips.ts';
 import { alongBones, bvhInStyle, threeRig } from '../tools/testing/rigs.ts';
 import { openRuntime, SKELETON_ONLY, stepFor } from '../tools/testing/runtime.ts';
 
@@ -134,12 +134,21 @@ test('a recording that climbs keeps its rise, loop after loop, and works harder 
       const posture = frame.slice();
       new Vector3().fromArray(frame).applyQuaternion(tilt).toArray(posture);
       new Quaternion().fromArray(frame, rotationAt(0)).premultiply(tilt).toArray(posture, rotationAt(0));
-      new Quaternion().fromArray(frame, rotationAt(1)).premultiply(tilt.clone().invert()).toArray(posture, rotationAt(1));
+      new Quaternion()
+        .fromArray(frame, rotationAt(1))
+        .premultiply(tilt.clone().invert())
+        .toArray(posture, rotationAt(1));
       return posture;
     });
     const bytes = new TextEncoder().encode(writeBvh(bvhInStyle(figure, tilted, frameTime, { units: 100 })));
     const clip = { name: 'ramp.bvh', bytes };
-    const walker = await runtime.spawn('follow', { ...SKELETON_ONLY, clip, ground: false, loop: true, position: [x, 0] });
+    const walker = await runtime.spawn('follow', {
+      ...SKELETON_ONLY,
+      clip,
+      ground: false,
+      loop: true,
+      position: [x, 0],
+    });
     const position = new Vector3(x, -0.5, 0).applyQuaternion(tilt).toArray();
     const ramp = runtime.addCollider({ shape: 'box', size: [2, 1, 20], position, rotation: tilt.toArray() });
     return { walker, ramp, start: walker.jointPosition(), push: 0, calves: 0 };

@@ -1,6 +1,6 @@
 import type { Camera } from './camera.ts';
-import { createRaster, drawTriangles, project } from './raster.ts';
 import type { PictureMesh } from './mesh.ts';
+import { createRaster, drawTriangles, project } from './raster.ts';
 
 const MAP_SIZE = 192;
 /** Metres that a shadow slides along x and z for each metre of height. */

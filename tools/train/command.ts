@@ -35,6 +35,7 @@ export async function trainScene(name: string, options: TrainOptions): Promise<v
   }
   const scene = await loadScene(nodePlatform, name, options, warn);
   const { task, sites } = await loadTask(scene, options.clip !== undefined);
+  if (scene.colliders.length > 0 || !scene.floor) warn("training is on the default floor, without the scene's level.");
   const Kind = options.learner === 'tfjs' ? await (await import('./tfjs-learner.ts')).loadTfjsLearner(warn) : Learner;
   const agent = new Agent(task, options.seed, Kind);
   if (options.resume) restoreCheckpoint(agent, await readInput(checkpoint, MAX_MEGABYTES.controller), checkpoint);
