@@ -1,10 +1,12 @@
-import { Quaternion, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { humanFigure } from '../engine/authoring/human/generate.ts';
+import { footOf } from '../engine/authoring/motion/footfalls.ts';
 import { posePoint } from '../engine/core/geometry/poses.ts';
-import { GRAVITY, sum } from '../engine/core/math.ts';
+import { clamp, GRAVITY, sum } from '../engine/core/math.ts';
 import { writeBvh } from '../engine/formats/bvh.ts';
-import { centreOfMass, restPosture, rotationAt } from '../engine/simulation/skeleton/kinematics.ts';
+import { centreOfMass, poseFigure, restPosture, rotationAt, spinAt } from '../engine/simulation/skeleton/kinematics.ts';
+import { findLeg, moveFoot } from '../engine/simulation/skeleton/leg.ts';
+import { along } from '../engine/simulation/skeleton/rotations.ts';
 import { shippedClip } from '../tools/testing/clips.ts';
 import { alongBones, bvhInStyle, threeRig } from '../tools/testing/rigs.ts';
 import { openRuntime, SKELETON_ONLY, stepFor } from '../tools/testing/runtime.ts';
@@ -23,6 +25,15 @@ const weightOf = ({ figure }, pattern = /./) =>
 function pushOf(runtime, character, { entity }, axis = 1) {
   const contacts = runtime.world.components.Contacts.list[character.entity];
   return sum(contacts.map(({ collider, force }) => (collider === entity ? force[axis] : 0))) / weightOf(character);
+}
+
+/** Of the torques that its motion needs, watts. */
+function powerOf({ world }, { entity }) {
+  const { DesiredTorque, Skeleton } = world.components;
+  const speeds = DesiredTorque.dofs[entity].map(({ bone, axis }) =>
+    along(axis, Skeleton.state[entity].velocity, spinAt(bone)),
+  );
+  return sum(speeds.map((speed, dof) => speed * DesiredTorque.torques[entity][dof]));
 }
 
 /** A character that a host holds still, with its arms down. @param pitches Degrees about X, by the ends of bones' names. */
@@ -123,49 +134,53 @@ test('a stair gives the work to the upper leg once the body is over it', async (
   expect(legs()[0]).toBeGreaterThan(Math.max(0.05, 5 * lifted, 2 * legs()[1]));
 });
 
-test('a recording that climbs keeps its rise, loop after loop, and works harder uphill than down', async () => {
-  const runtime = await openRuntime();
+/** The shipped walk as a recording of one who takes a stair at each step, and those stairs. @param rise Metres a stair. */
+function stairWalk(rise) {
   const figure = humanFigure();
   const { frames, frameTime } = shippedClip(figure, 'walk');
-  const climb = async (degrees, x) => {
-    // The walk leans with the ramp below the hips, and keeps its trunk upright.
-    const tilt = new Quaternion().setFromAxisAngle(new Vector3(1, 0, 0), (-degrees * Math.PI) / 180);
-    const tilted = frames.map((frame) => {
-      const posture = frame.slice();
-      new Vector3().fromArray(frame).applyQuaternion(tilt).toArray(posture);
-      new Quaternion().fromArray(frame, rotationAt(0)).premultiply(tilt).toArray(posture, rotationAt(0));
-      new Quaternion()
-        .fromArray(frame, rotationAt(1))
-        .premultiply(tilt.clone().invert())
-        .toArray(posture, rotationAt(1));
-      return posture;
-    });
-    const bytes = new TextEncoder().encode(writeBvh(bvhInStyle(figure, tilted, frameTime, { units: 100 })));
-    const clip = { name: 'ramp.bvh', bytes };
-    const walker = await runtime.spawn('follow', {
-      ...SKELETON_ONLY,
-      clip,
-      ground: false,
-      loop: true,
-      position: [x, 0],
-    });
-    const position = new Vector3(x, -0.5, 0).applyQuaternion(tilt).toArray();
-    const ramp = runtime.addCollider({ shape: 'box', size: [2, 1, 20], position, rotation: tilt.toArray() });
-    return { walker, ramp, start: walker.jointPosition(), push: 0, calves: 0 };
-  };
-  runtime.floor.remove();
-  const [up, down] = [await climb(6, 0), await climb(-6, 5)];
-  for (let tick = 0; tick < 126; tick++) {
-    runtime.step();
-    for (const each of [up, down]) {
-      each.push += pushOf(runtime, each.walker, each.ramp) / 126;
-      each.calves += activity(each.walker, /^(soleus|gastrocnemius)/) / 126;
+  const legs = ['left', 'right'].map((side) => findLeg(figure, side, 'test'));
+  const tread = (frames.at(-1)[2] - frames[0][2]) / 2;
+  const [, , first] = footOf(figure, legs[0], poseFigure(figure, frames[30])).ankle;
+  const climbed = frames.map((frame) => {
+    const posture = frame.with(1, frame[1] + (rise * (frame[2] - first)) / tread - 0.06);
+    const poses = poseFigure(figure, posture);
+    for (const [side, leg] of legs.entries()) {
+      const foot = footOf(figure, leg, poseFigure(figure, frame));
+      const strides = ((foot.ankle[2] - first) / tread - side) / 2;
+      const swung = clamp((strides - Math.floor(strides) - 0.15) / 0.7, 0, 1);
+      foot.ankle[1] += rise * (side + 2 * (Math.floor(strides) + swung));
+      moveFoot(figure, leg, foot, poses, posture);
     }
-  }
-  const [, y, z] = up.walker.jointPosition();
-  expect((y - up.start[1]) / (z - up.start[2])).toBeCloseTo(Math.tan((6 * Math.PI) / 180));
-  expect([up.push, down.push]).toEqual([expect.closeTo(1, 1), expect.closeTo(1, 1)]);
-  expect(up.calves).toBeGreaterThan(1.2 * down.calves);
+    return posture;
+  });
+  const bytes = new TextEncoder().encode(writeBvh(bvhInStyle(figure, climbed, frameTime, { units: 100 })));
+  const stairs = [-1, 0, 1, 2, 3, 4, 5].map((i) => ({
+    shape: 'box',
+    size: [1, 1, tread],
+    position: [0, i * rise - 0.5, first + i * tread + 0.05],
+  }));
+  return { clip: { name: 'stairs.bvh', bytes }, stairs };
+}
+
+test('on stairs, loop after loop, the joints do the work of lifting the body, or of lowering it', async () => {
+  const [RISE, TICKS] = [0.08, 126];
+  const take = async (rise) => {
+    const runtime = await openRuntime();
+    const { clip, stairs } = stairWalk(rise);
+    runtime.floor.remove();
+    for (const stair of stairs) runtime.addCollider(stair);
+    const walker = await runtime.spawn('follow', { ...SKELETON_ONLY, clip, ground: false, loop: true });
+    const [, start] = walker.jointPosition();
+    let joules = 0;
+    for (let tick = 0; tick < TICKS; tick++) {
+      runtime.step();
+      joules += powerOf(runtime, walker) / 60;
+    }
+    expect(walker.jointPosition()[1] - start).toBeCloseTo(4 * rise, 3);
+    return joules / weightOf(walker);
+  };
+  // The difference cancels the 20 W that this sum also gives on level ground.
+  expect(((await take(RISE)) - (await take(-RISE))) / (8 * RISE)).toBeCloseTo(1, 1);
 });
 
 test('water to the waist takes the weight of what is under it off the feet', async () => {

@@ -9,6 +9,9 @@ import { poseAfter } from './colliders.ts';
 import { distanceTo, isDefaultFloor, type Level, velocityAt } from './level.ts';
 import { type OnContact, OrientedBox } from './oriented-box.ts';
 
+/** Only so many are kept, the deepest, which bounds a solve's time and memory. A body that lies flat has about 80. */
+const MOST_CONTACTS = 160;
+
 const PLANE: ColliderShape = { type: 'plane' };
 const STILL = new Float64Array(6);
 const AXES = [1, 0, 0, 0, 1, 0, 0, 0, 1];
@@ -52,6 +55,10 @@ export class ContactFinder {
       pair.velocity = Collider.velocity[collider];
       poseAfter(Collider.pose[collider], pair.velocity, -early, pair.pose);
       this.collideBones(Collider.shape[collider], poses, margin, ahead);
+    }
+    if (this.contacts.length > MOST_CONTACTS) {
+      for (const [i, contact] of this.contacts.sort((a, b) => a.gap - b.gap).entries()) this.pool[i] = contact;
+      this.contacts.length = MOST_CONTACTS;
     }
     return this.contacts;
   }

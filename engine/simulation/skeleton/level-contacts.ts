@@ -19,8 +19,6 @@ const GIVE = { sole: 0.02, other: 0.005 };
 const RECOVERY = { share: 0.2, speed: 1 };
 /** A limb is taken to move at most this much faster than the root, m/s, in looking a step ahead. */
 const LIMB_SPEED = 2;
-/** The nearest of these are kept, which bounds a step's time and MuJoCo's memory. A body that lies flat has about 80. */
-const MOST_CONTACTS = 160;
 /** MuJoCo's friction pyramid is as much stiffer as it is narrower, and cannot be solved for when it is a line. */
 const LEAST_FRICTION = 0.01;
 /** MuJoCo's default impedance. */
@@ -69,7 +67,7 @@ export class LevelContacts {
   add(model: MjModel, data: MjData, level: Level, poses: Poses, rootVelocity: Float64Array, early: number): void {
     const { mujoco } = this;
     const margin = SKELETON_STEP * (vec3d.length(rootVelocity) + LIMB_SPEED);
-    const contacts = this.keepNearest(this.finder.find(level, poses, margin, early, SKELETON_STEP));
+    const contacts = this.keepMovable(this.finder.find(level, poses, margin, early, SKELETON_STEP));
     const dropsFloor = findDefaultFloor(level) === undefined && data.ncon > 0;
     if (contacts.length === 0 && !dropsFloor) return;
     if (dropsFloor) data.ncon = 0;
@@ -99,11 +97,10 @@ export class LevelContacts {
     this.record.delete();
   }
 
-  private keepNearest(contacts: Contact[]): Contact[] {
+  private keepMovable(contacts: Contact[]): Contact[] {
     let kept = 0;
     for (const contact of contacts) if (this.geoms[contact.bone] >= 0) contacts[kept++] = contact;
     contacts.length = kept;
-    if (kept > MOST_CONTACTS) contacts.sort((a, b) => a.gap - b.gap).length = MOST_CONTACTS;
     return contacts;
   }
 
