@@ -54,7 +54,7 @@ export class Character {
 
   /** Its bones and line muscles, in the T-pose. */
   get figure(): Figure {
-    return this.components.Skeleton.figure[this.id];
+    return this.components.Musculoskeleton.lines[this.id].figure;
   }
 
   /** For each of the figure's bones, a translation and a quaternion that carry it from the T-pose to where it is drawn. */
@@ -114,6 +114,21 @@ export class Character {
   carry(bone: string, kilograms: number): void {
     const loads = this.components.Skeleton.loads[this.id];
     loads[this.findBone(bone)] = checkNumber(`${this.name}: carry`, kilograms, 0, MAX_LOAD);
+  }
+
+  /** From 0 to 1: how hard its muscles pull against each other, as in fear or anger. That gives next to no torque. */
+  get tension(): number {
+    return this.components.Bone.tension[this.components.Character.bones[this.id][0]];
+  }
+
+  set tension(tension: number) {
+    this.tense(this.figure.bones[0].name, tension);
+  }
+
+  /** Gives a limb a tension, from this bone's joint outwards. Each joint takes the greatest that it is given. */
+  tense(bone: string, tension: number): void {
+    const { Bone, Character } = this.components;
+    Bone.tension[Character.bones[this.id][this.findBone(bone)]] = checkNumber(`${this.name}: tension`, tension, 0, 1);
   }
 
   /**

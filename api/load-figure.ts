@@ -9,7 +9,7 @@ import { type Platform, readText } from './platform.ts';
 export async function loadFigure(platform: Platform, description: FigureDescription, from: string): Promise<Figure> {
   if (description.source === 'human') {
     const { source: _, ...options } = description;
-    return (await import('../engine/authoring/human/generate.ts')).humanFigure(options);
+    return (await import('../engine/authoring/lines/calibrate.ts')).calibratedHuman(options);
   }
   const read = async (reference: string) => {
     const file = platform.resolve(reference, from);

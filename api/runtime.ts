@@ -155,6 +155,7 @@ export class Runtime {
         played,
         physics,
         networks,
+        revision: scene.physicsRevision,
       });
       const character: Character = new Character(entity, {
         world: this.world,

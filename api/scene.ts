@@ -19,6 +19,8 @@ import { type Platform, readText } from './platform.ts';
 export interface Scene {
   readonly file: string;
   readonly seconds: number;
+  /** For the characters that have no controller, which would bring its own. */
+  readonly physicsRevision: number;
   readonly characters: readonly SceneCharacter[];
   /** Whether the default floor stays. */
   readonly floor: boolean;
@@ -117,6 +119,7 @@ export async function loadScene(
   const loaded = {
     file,
     seconds: overrides.seconds ?? scene.seconds ?? longestPass,
+    physicsRevision: scene.physicsRevision,
     characters,
     floor: scene.floor,
     colliders: scene.colliders,

@@ -4,6 +4,10 @@ export const createMusculoskeleton = <Lines>() => ({
   lines: [] as Lines[],
   /** a: each `Tendon.activation` as it last pulled on the bones. The next rises or falls from here. */
   activations: [] as Float64Array[],
+  /** For each bone, how hard muscles are to pull against each other at its joint in this tick, from 0 to 1. */
+  tensions: [] as Float64Array[],
+  /** The revision of the physics that it moves under. */
+  revision: [] as number[],
   /** τ, one a dof, N m. */
   torques: [] as Float64Array[],
   /** Skeleton steps from one update of its muscles to the next: 1 for a simulated skeleton, and 2 for a posed one. */

@@ -1,6 +1,9 @@
 import { type EntityId, hasComponent } from 'bitecs';
 import { posePoint } from '../engine/core/geometry/poses.ts';
+import { GRAVITY } from '../engine/core/math.ts';
+import { CALIBRATED } from '../engine/core/physics-revision.ts';
 import { SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../engine/core/time.ts';
+import { braceForLoad, braceForStops } from '../engine/simulation/follow/bracing.ts';
 import { relieveMuscles } from '../engine/simulation/follow/ligaments.ts';
 import { findImmersion } from '../engine/simulation/level/water.ts';
 import { levelOf, standingQuery } from '../engine/simulation/queries.ts';
@@ -16,6 +19,7 @@ export const followPoses: System = {
   run(world) {
     for (const character of posed(world)) {
       takePose(world, character);
+      if (world.components.Musculoskeleton.revision[character] >= CALIBRATED) brace(world, character);
       findTorques(world, character);
     }
   },
@@ -34,6 +38,20 @@ function takePose(world: World, character: EntityId): void {
   if (jumped && hasComponent(world, character, Anatomy)) {
     Anatomy.retarget[character](Skeleton.poses[character], Anatomy.poses[character]);
     Anatomy.tissue[character].reset(Anatomy.poses[character]);
+  }
+}
+
+function brace(world: World, character: EntityId): void {
+  const { Following, Musculoskeleton, Skeleton } = world.components;
+  const figure = Skeleton.figure[character];
+  const tensions = Musculoskeleton.tensions[character];
+  const loads = Skeleton.loads[character];
+  braceForStops(figure, Following.stream[character].stencil, Following.support[character].belt, tensions);
+  for (let bone = 0; bone < loads.length; bone++) {
+    if (loads[bone] > 0) braceForLoad(figure, bone, GRAVITY * loads[bone], tensions);
+  }
+  for (const { bone, force, steps } of Skeleton.pushes[character].pending) {
+    if (steps > 0) braceForLoad(figure, bone, Math.hypot(...force), tensions);
   }
 }
 

@@ -19,12 +19,14 @@ import { shakeFlesh } from './shake-flesh.ts';
 import { solveTissue } from './solve-tissue.ts';
 import { stepSkeletons } from './step-skeletons.ts';
 import { syncPhysics } from './sync-physics.ts';
+import { tenseJoints } from './tense-joints.ts';
 
 /** From clips to bones. The trainer steps these too. */
 export const CONTROL_SCHEDULE: Schedule = [
   moveColliders,
   sampleClips,
   inferPolicy,
+  tenseJoints,
   followPoses,
   syncPhysics,
   {

@@ -10,7 +10,14 @@ const FORMAT = 'fascicle-snapshot';
 const VERSION = '1';
 const CHECKSUM_LETTERS = 16;
 
-export function writeSnapshot({ tick, cast, parts, revisions, level = [] }: Snapshot): Uint8Array<ArrayBuffer> {
+export function writeSnapshot({
+  tick,
+  cast,
+  parts,
+  revisions,
+  tensions,
+  level = [],
+}: Snapshot): Uint8Array<ArrayBuffer> {
   const fields = level.flatMap(({ serial, shape }) =>
     'heights' in shape ? [[`heights.${serial}`, shape.heights] as const] : [],
   );
@@ -22,6 +29,7 @@ export function writeSnapshot({ tick, cast, parts, revisions, level = [] }: Snap
       tick: `${tick}`,
       cast: JSON.stringify(cast),
       physicsRevisions: revisions.join(),
+      tensions: JSON.stringify(tensions),
       colliders,
     },
     tensors: Object.fromEntries(
@@ -54,5 +62,12 @@ export function readSnapshot(bytes: Uint8Array): Snapshot {
   for (const { serial, shape } of level ?? []) {
     if (shape.type === 'heightfield') Object.assign(shape, { heights: tensors[`heights.${serial}`].data });
   }
-  return { tick: Number(metadata.tick), cast, parts, revisions, level };
+  return {
+    tick: Number(metadata.tick),
+    cast,
+    parts,
+    revisions,
+    tensions: JSON.parse(metadata.tensions ?? '[]'),
+    level,
+  };
 }

@@ -9,6 +9,8 @@ import { InverseDynamics } from './follow/inverse-dynamics.ts';
 import { isLocked } from './follow/ligaments.ts';
 import { type HostPose, PoseStream } from './follow/pose-stream.ts';
 import { Support } from './follow/support.ts';
+import { Lines } from './lines/lines.ts';
+import { atRevision } from './skeleton/figure.ts';
 import { Multibody, type MultibodyModel } from './skeleton/multibody.ts';
 import { attach, detach, rowOf, type World } from './world.ts';
 
@@ -24,6 +26,7 @@ export function makeSimulated(world: World, character: EntityId, model: Multibod
   const { Contacts, Musculoskeleton, Physics, Skeleton } = world.components;
   release(world, character);
   const multibody = new Multibody(model, rowOf(Skeleton, character));
+  multibody.revision = Musculoskeleton.revision[character];
   multibody.reset(multibody.state);
   attach(world, character, Physics, { multibody, pd: new StablePd(multibody) });
   attach(world, character, Contacts, { list: multibody.contacts });
@@ -54,10 +57,23 @@ export function makePosed(world: World, character: EntityId): void {
 /** For a simulated character, which takes on the physics that the controller was trained under. */
 export function addController(world: World, character: EntityId, networks: Networks): void {
   const { Controller, Musculoskeleton, Physics } = world.components;
-  Physics.multibody[character].revision = networks.policy.physicsRevision;
+  setRevision(world, character, networks.policy.physicsRevision);
   Physics.multibody[character].sync();
   const feedForward = new FeedForward(Physics.multibody[character], Musculoskeleton.lines[character].placement);
   attach(world, character, Controller, { ...networks, feedForward });
+}
+
+/** Puts a character under a revision of the physics, with the lines that its figure then had. */
+export function setRevision(world: World, character: EntityId, revision: number): void {
+  const { Following, Musculoskeleton, Physics, Skeleton } = world.components;
+  const figure = atRevision(Skeleton.figure[character], revision);
+  Musculoskeleton.revision[character] = revision;
+  if (hasComponent(world, character, Physics)) Physics.multibody[character].revision = revision;
+  if (figure === Musculoskeleton.lines[character].figure) return;
+  const lines = new Lines(figure);
+  if (hasComponent(world, character, Following)) lines.lock((dof) => isLocked(figure, dof));
+  lines.update(Skeleton.poses[character]);
+  Musculoskeleton.lines[character] = lines;
 }
 
 /** For a posed character, which jumps to the host's pose in the next tick, or without a host back to its clip's. */

@@ -1,8 +1,8 @@
 import { type EntityId, hasComponent } from 'bitecs';
 import { InputError } from '../core/errors.ts';
-import { PHYSICS_REVISION } from '../core/physics-revision.ts';
 import { SKELETON_STEPS_PER_TICK } from '../core/time.ts';
 import { loadLevel, type SavedCollider, saveLevel } from './level/snapshot.ts';
+import { setRevision } from './modes.ts';
 import { clipSeconds } from './motion/clip.ts';
 import { poseFigure } from './skeleton/kinematics.ts';
 import type { World } from './world.ts';
@@ -15,6 +15,8 @@ export interface Snapshot {
   readonly parts: readonly Uint8Array[];
   /** Each character's `PHYSICS_REVISION`. */
   readonly revisions: readonly number[];
+  /** Each character's `Bone.tension`s. Version 0.1.0 had none. */
+  readonly tensions: readonly (readonly number[] | undefined)[];
   /** Version 0.1.0 had none to save, and its snapshots leave the level as it is. */
   readonly level: readonly SavedCollider[] | undefined;
 }
@@ -32,14 +34,16 @@ export async function saveWorld(world: World, characters: readonly EntityId[]): 
     toBytes(saveSkeleton(world, character)),
     tissueOf(world, character)?.saveState() ?? new Uint8Array(),
   ]);
-  const revisions = characters.map((character) => multibodyOf(world, character)?.revision ?? PHYSICS_REVISION);
-  return { tick, cast, revisions, level: saveLevel(world), parts: await Promise.all(parts) };
+  const { Bone, Character, Musculoskeleton } = world.components;
+  const revisions = characters.map((character) => Musculoskeleton.revision[character]);
+  const tensions = characters.map((character) => Character.bones[character].map((bone) => Bone.tension[bone]));
+  return { tick, cast, revisions, tensions, level: saveLevel(world), parts: await Promise.all(parts) };
 }
 
 /** Refuses the snapshot of other characters before it changes anything. */
 export function loadWorld(world: World, characters: readonly EntityId[], snapshot: Snapshot): void {
-  const { tick, cast, parts, revisions, level } = snapshot;
-  const { Anatomy, Display, Skeleton } = world.components;
+  const { tick, cast, parts, revisions, tensions, level } = snapshot;
+  const { Anatomy, Bone, Character, Controller, Display, Skeleton } = world.components;
   const ours = characters.map((character) => describe(world, character));
   for (let i = 0; i < Math.max(cast.length, ours.length); i++) {
     if (cast[i] === ours[i]) continue;
@@ -54,8 +58,11 @@ export function loadWorld(world: World, characters: readonly EntityId[], snapsho
   if (level) loadLevel(world, level);
   for (const [i, character] of characters.entries()) {
     const [control, bones, flesh] = parts.slice(PARTS * i);
+    // A controller has its own revision, and is not part of a snapshot.
+    if (!hasComponent(world, character, Controller)) setRevision(world, character, revisions[i]);
+    for (const [k, bone] of Character.bones[character].entries()) Bone.tension[bone] = tensions[i]?.[k] ?? 0;
     loadControl(world, character, new Float64Array(control.buffer));
-    loadSkeleton(world, character, new Float64Array(bones.buffer), revisions[i]);
+    loadSkeleton(world, character, new Float64Array(bones.buffer));
     Display.lastPosture[character].set(Skeleton.state[character].posture);
     const tissue = tissueOf(world, character);
     if (!tissue) continue;
@@ -120,13 +127,11 @@ function saveSkeleton(world: World, character: EntityId): Float64Array {
   ]);
 }
 
-function loadSkeleton(world: World, character: EntityId, numbers: Float64Array, revision: number): void {
-  const { Controller, Skeleton } = world.components;
+function loadSkeleton(world: World, character: EntityId, numbers: Float64Array): void {
+  const { Skeleton } = world.components;
   const { figure, state, poses, loads, pushes } = rowOf(Skeleton, character);
   const { tare, pushUnit } = skeletonUnits(world, character);
   const multibody = multibodyOf(world, character);
-  // A controller has its own revision, and is not part of a snapshot.
-  if (multibody && !hasComponent(world, character, Controller)) multibody.revision = revision;
   loads.set(tare.map((mass, bone) => numbers[bone] - mass));
   multibody?.sync();
   pushes.pending = [];

@@ -1,13 +1,14 @@
 import { addEntity, type EntityId, hasComponent } from 'bitecs';
 import { NO_OVERRIDE } from '../../components/tendon.ts';
 import { POSE_STRIDE } from '../core/geometry/poses.ts';
+import { PHYSICS_REVISION } from '../core/physics-revision.ts';
 import { SKELETON_STEPS_PER_TICK } from '../core/time.ts';
 import { Lines } from './lines/lines.ts';
 import { addController, makePosed, makeSimulated, type Networks } from './modes.ts';
 import { Course, restGoal } from './motion/course.ts';
 import type { Motion } from './motion/motion.ts';
 import { startClip } from './reset.ts';
-import type { Figure } from './skeleton/figure.ts';
+import { atRevision, type Figure } from './skeleton/figure.ts';
 import type { MultibodyModel } from './skeleton/multibody.ts';
 import { restSkeleton } from './skeleton/skeleton.ts';
 import { despawnAnatomy } from './spawn-anatomy.ts';
@@ -24,6 +25,8 @@ export interface CharacterParts {
   /** With this it is simulated, and without it posed. */
   readonly physics?: MultibodyModel;
   readonly networks?: Networks;
+  /** Of the physics, where there is no controller to say. The default is the latest. */
+  readonly revision?: number;
 }
 
 /** Adds a character, with its bones and tendons, in its clip's pose. */
@@ -32,7 +35,8 @@ export function spawnCharacter(world: World, parts: CharacterParts): EntityId {
   const { Character, Skeleton, Musculoskeleton, Playback, Reference, DesiredTorque, Display } = world.components;
   const skeleton = restSkeleton(figure);
   const { posture, velocity } = skeleton.state;
-  const lines = new Lines(figure);
+  const revision = networks?.policy.physicsRevision ?? parts.revision ?? PHYSICS_REVISION;
+  const lines = new Lines(atRevision(figure, revision));
   const { dofs } = lines.routes;
 
   const character = addEntity(world);
@@ -43,6 +47,8 @@ export function spawnCharacter(world: World, parts: CharacterParts): EntityId {
     lines,
     activations: new Float64Array(figure.lines.length),
     torques: new Float64Array(dofs.length),
+    tensions: new Float64Array(figure.bones.length),
+    revision,
     period: 1,
     totals: { steps: 0, residual: 0, desired: 0, activation: 0 },
   });
@@ -73,7 +79,7 @@ export function despawnCharacter(world: World, character: EntityId): void {
 function spawnBones(world: World, character: EntityId, { bones }: Figure, poses: Float64Array): EntityId[] {
   return bones.map(({ name }, index) => {
     const pose = poses.subarray(index * POSE_STRIDE, (index + 1) * POSE_STRIDE);
-    return attach(world, addEntity(world), world.components.Bone, { character, name, pose });
+    return attach(world, addEntity(world), world.components.Bone, { character, name, pose, tension: 0 });
   });
 }
 

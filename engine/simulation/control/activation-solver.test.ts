@@ -13,8 +13,9 @@ test("the solved activations meet the bounded problem's optimality conditions", 
   const scales = dofGains(figure).map(({ torqueScale }) => torqueScale);
   const desiredTorques = Float64Array.from(scales, (scale, dof) => 3 * scale * Math.sin(dof));
   const activations = new Float64Array(figure.lines.length);
+  const slack = activations.slice();
   const solver = ActivationSolver.of(figure);
-  for (let step = 0; step < 200; step++) activations.set(solver.recruit(lines, desiredTorques, activations));
+  for (let step = 0; step < 200; step++) activations.set(solver.recruit(lines, desiredTorques, activations, slack));
 
   const cost = (a: Float64Array) =>
     lines.torques(a, desiredTorques.slice()).reduce((sum, t, j) => sum + (t - desiredTorques[j]) ** 2 / scales[j], 0) +

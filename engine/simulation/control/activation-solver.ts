@@ -25,8 +25,9 @@ export class ActivationSolver {
     };
   }
 
-  /** @returns An excitation a line, good until the next call. */
-  recruit(lines: Lines, desiredTorques: Float64Array, activations: Float64Array): Float64Array {
+  /** @param least For each line. @returns An excitation a line, good until the next call. */
+  recruit(lines: Lines, desiredTorques: Float64Array, activations: Float64Array, least: Float64Array): Float64Array {
+    this.relaxation.least.set(least);
     this.excitations.set(activations);
     relax(lines, this.excitations, desiredTorques, this.relaxation);
     return this.excitations;

@@ -73,6 +73,7 @@ export class MuscleNetwork {
   }
 
   /**
+   * @param coactivations Added to the network's answer.
    * @param driftSpeed How fast the body is leaving its reference, m/s.
    * @returns An excitation a line, good until the next call.
    */
@@ -80,6 +81,7 @@ export class MuscleNetwork {
     lines: Lines,
     desiredTorques: Float64Array,
     activations: Float64Array,
+    coactivations: Float64Array,
     posture: Posture,
     phase: number,
     driftSpeed: number,
@@ -93,7 +95,7 @@ export class MuscleNetwork {
     const kept = remaining(SKELETON_STEP, ACTIVATION_TIME.fall);
     for (let line = 0; line < activations.length; line++) {
       least[line] = kept * activations[line];
-      excitations[line] = clamp(output[line], least[line], 1);
+      excitations[line] = clamp(Math.max(output[line], 0) + coactivations[line], least[line], 1);
     }
     this.missed = relax(lines, excitations, desiredTorques, this.trim);
     const alarm = (driftSpeed - REFLEX.from) / (REFLEX.to - REFLEX.from);

@@ -1,4 +1,5 @@
 import type { EntityId } from 'bitecs';
+import { ActivationSolver } from '../control/activation-solver.ts';
 import { dofGains } from '../control/gains.ts';
 import type { World } from '../world.ts';
 
@@ -14,7 +15,9 @@ export function findSaturation(world: World, character: EntityId): Float64Array 
   const lines = Musculoskeleton.lines[character];
   const desired = DesiredTorque.torques[character];
   const { dofs, firstEntry, entryDof } = lines.routes;
-  const excitations = Float64Array.from(Character.tendons[character], (tendon) => Tendon.excitation[tendon]);
+  // What shows is scaled to keep its contrast, so the muscles are asked afresh for all that they have.
+  const shown = Float64Array.from(Character.tendons[character], (tendon) => Tendon.excitation[tendon]);
+  const excitations = ActivationSolver.of(lines.figure).recruit(lines, desired, shown, new Float64Array(shown.length));
   const missing = lines.torques(excitations, desired.slice()).map((given, dof) => desired[dof] - given);
   const [lacks, needs, shortfalls] = [0, 1, 2].map(() => new Float64Array(lines.figure.bones.length));
   for (const [dof, { torqueScale }] of dofGains(lines.figure).entries()) {

@@ -17,7 +17,7 @@ export interface Routes {
   readonly spans: Int32Array;
   /** For each pair: x, y and z of its starts, then of its ends, at rest. */
   readonly points: Float64Array;
-  /** For each line: its peak force, optimal length and tendon length. */
+  /** For each line: its peak force, optimal length, tendon length and slack length. */
   readonly architecture: Float64Array;
 }
 
@@ -81,7 +81,7 @@ export function routeLines(figure: Figure): Routes {
     spans: Int32Array.from(spans),
     points: Float64Array.from(points),
     architecture: Float64Array.from(
-      figure.lines.flatMap((line) => [line.peakForce, line.optimalLength, line.tendonLength]),
+      figure.lines.flatMap((line) => [line.peakForce, line.optimalLength, line.tendonLength, line.slackLength ?? 1]),
     ),
     firstEntry: Int32Array.from(firstEntry),
     entryDof: Int32Array.from(entryDof),

@@ -64,7 +64,8 @@ export function applyLoads(figure: Figure, loads: readonly Load[], place: string
 }
 
 export function scaleStrength(figure: Figure, strength: number): Figure {
-  return { ...figure, lines: figure.lines.map((line) => ({ ...line, peakForce: line.peakForce * strength })) };
+  const scale = (line: LineMuscle) => ({ ...line, peakForce: line.peakForce * strength });
+  return { ...figure, lines: figure.lines.map(scale), uncalibratedLines: figure.uncalibratedLines?.map(scale) };
 }
 
 function setControl(figure: Figure, mend: Extract<Mend, { type: 'control' }>, place: string): Figure {

@@ -1,4 +1,5 @@
 import type { Quat, Vec3 } from '../../core/geometry/vectors.ts';
+import { CALIBRATED } from '../../core/physics-revision.ts';
 
 /**
  * The 1D body: rigid bones and the line muscles that move them. Plain data.
@@ -8,6 +9,8 @@ export interface Figure {
   /** Parents come before their children; the first is the root. */
   readonly bones: readonly FigureBone[];
   readonly lines: readonly LineMuscle[];
+  /** The same lines as physics had them before they were calibrated, which what was stored then still runs on. */
+  readonly uncalibratedLines?: readonly LineMuscle[];
   /** Whether it is in deep water, rather than on the floor. */
   readonly submerged?: boolean;
 }
@@ -71,6 +74,8 @@ export interface LineMuscle {
   readonly optimalLength: number;
   /** Metres. */
   readonly tendonLength: number;
+  /** The normalised fibre length at which passive force sets in: 1, unless it is given. */
+  readonly slackLength?: number;
   /** From origin to insertion. */
   readonly path: readonly Waypoint[];
 }
@@ -94,3 +99,12 @@ export function perFigure<Value>(derive: (figure: Figure) => Value): (figure: Fi
     return value;
   };
 }
+
+const uncalibrated = perFigure((figure): Figure => {
+  const { uncalibratedLines: lines, ...rest } = figure;
+  return lines ? { ...rest, lines } : figure;
+});
+
+/** The figure with the lines that it had in a revision of the physics. */
+export const atRevision = (figure: Figure, revision: number): Figure =>
+  revision < CALIBRATED ? uncalibrated(figure) : figure;

@@ -63,13 +63,10 @@ export function applyHillLaw(
   passiveTorques: usize,
 ): void {
   for (let line: usize = 0, e: usize = 0; line < lineCount; line++) {
-    const peakForce = real(architecture, 3 * line);
-    const l = (real(lengths, line) - real(architecture, 3 * line + 2)) / real(architecture, 3 * line + 1);
-    const row = min(max(i32(l * rowsPerUnit), 0), rows - 1);
-    const beyond = l - f64(row) / rowsPerUnit;
-    const curves = table + 32 * usize(row);
-    const active = real(activeForces, line) * peakForce * (real(curves, 0) + beyond * real(curves, 1));
-    const passive = peakForce * (real(curves, 2) + beyond * real(curves, 3));
+    const peakForce = real(architecture, 4 * line);
+    const l = (real(lengths, line) - real(architecture, 4 * line + 2)) / real(architecture, 4 * line + 1);
+    const active = real(activeForces, line) * peakForce * readCurve(table, rows, rowsPerUnit, l);
+    const passive = peakForce * readCurve(table + 16, rows, rowsPerUnit, l - (real(architecture, 4 * line + 3) - 1));
     setReal(activeForces, line, active);
     setReal(passiveForces, line, passive);
     for (const end = index(firstEntry, line + 1); e < end; e++) {
@@ -127,6 +124,13 @@ export function relax(
       for (let e = start; e < end; e++) addReal(residual, index(entryDof, e), real(L, e) * (best - activation));
     }
   }
+}
+
+// @inline
+function readCurve(column: usize, rows: i32, rowsPerUnit: f64, l: f64): f64 {
+  const row = min(max(i32(l * rowsPerUnit), 0), rows - 1);
+  const at = column + 32 * usize(row);
+  return real(at, 0) + (l - f64(row) / rowsPerUnit) * real(at, 1);
 }
 
 // @inline

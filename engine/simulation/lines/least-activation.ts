@@ -1,0 +1,129 @@
+import { dofGains } from '../control/gains.ts';
+import { type Figure, perFigure } from '../skeleton/figure.ts';
+import type { Lines } from './lines.ts';
+
+const MOST_NEWTON_STEPS = 12;
+/** A line whose activation is nearer to 0 than this may be taken as pulling or as slack. */
+const TOLERANCE = 0.002;
+
+/**
+ * Static optimisation, solved exactly: the a ≥ 0 that minimises Σ (L a − τ)² / torqueScale + Σ (a − t)². There is no
+ * upper bound, so a says how much is asked of each line, which may be more than it has. The multipliers
+ * λ = (τ − L a) / torqueScale give a = max(t + Lᵀλ, 0), so Newton's method runs on λ, one a dof.
+ */
+export class LeastActivation {
+  /** It keeps nothing between calls, so the characters of one figure share one. */
+  static readonly of = perFigure((figure) => new LeastActivation(figure));
+  private readonly torqueScales: Float64Array;
+  private readonly hessian: Float64Array;
+  private readonly multipliers: Float64Array;
+  private readonly next: Float64Array;
+  /** t + Lᵀλ, at `multipliers` and at `next`. */
+  private readonly demands: Float64Array;
+  private readonly nextDemands: Float64Array;
+
+  private constructor(figure: Figure) {
+    this.torqueScales = Float64Array.from(dofGains(figure), ({ torqueScale }) => torqueScale);
+    const { length } = this.torqueScales;
+    this.hessian = new Float64Array(length ** 2);
+    [this.multipliers, this.next] = [0, 1].map(() => new Float64Array(length));
+    [this.demands, this.nextDemands] = [0, 1].map(() => new Float64Array(figure.lines.length));
+  }
+
+  /**
+   * @param torques τ, wanted of the active forces. @param tones t, the activations that cost nothing.
+   * @param guess Activations like the answer, which only make it come sooner.
+   */
+  solve(lines: Lines, torques: Float64Array, tones: Float64Array, guess: Float64Array, out: Float64Array): void {
+    const { multipliers, next, demands, nextDemands } = this;
+    for (let line = 0; line < guess.length; line++) demands[line] = guess[line] - TOLERANCE;
+    for (let step = 0, settled = false; step < MOST_NEWTON_STEPS && !settled; step++) {
+      this.assemble(lines, torques, tones);
+      solveSymmetric(this.hessian, next);
+      settled = this.findDemands(lines, tones);
+      const share = settled || step === 0 ? 1 : this.searchLine(torques);
+      for (let dof = 0; dof < next.length; dof++) {
+        multipliers[dof] = share === 1 ? next[dof] : multipliers[dof] + share * (next[dof] - multipliers[dof]);
+      }
+      for (let line = 0; line < out.length; line++) demands[line] += share * (nextDemands[line] - demands[line]);
+    }
+    for (let line = 0; line < out.length; line++) out[line] = Math.max(demands[line], 0);
+  }
+
+  /** (torqueScale + L Lᵀ) λ = τ − L t, over the lines that pull: the matrix's lower triangle, and its right side. */
+  private assemble({ routes, activeTorques: L }: Lines, torques: Float64Array, tones: Float64Array): void {
+    const { firstEntry, entryDof } = routes;
+    const { hessian, next, demands, torqueScales } = this;
+    const n = next.length;
+    hessian.fill(0);
+    next.set(torques);
+    for (let dof = 0; dof < n; dof++) hessian[dof * n + dof] = torqueScales[dof];
+    for (let line = 0; line < demands.length; line++) {
+      if (!(demands[line] > 0)) continue;
+      for (let first = firstEntry[line], e = first; e < firstEntry[line + 1]; e++) {
+        const i = entryDof[e];
+        next[i] -= L[e] * tones[line];
+        for (let f = first; f <= e; f++) {
+          const j = entryDof[f];
+          hessian[i > j ? i * n + j : j * n + i] += L[e] * L[f];
+        }
+      }
+    }
+  }
+
+  /** @returns Whether the same lines pull as before, so that `next` is the answer. */
+  private findDemands({ routes: { firstEntry, entryDof }, activeTorques: L }: Lines, tones: Float64Array): boolean {
+    const { next, demands, nextDemands } = this;
+    let settled = true;
+    for (let line = 0, e = 0; line < demands.length; line++) {
+      let demand = tones[line];
+      for (const end = firstEntry[line + 1]; e < end; e++) demand += L[e] * next[entryDof[e]];
+      nextDemands[line] = demand;
+      if (demands[line] > 0 ? demand < -TOLERANCE : demand > TOLERANCE) settled = false;
+    }
+    return settled;
+  }
+
+  /** The share of the way to `next` at which ½ Σ torqueScale λ² − τ · λ + ½ Σ a² stops falling, by Newton's method. */
+  private searchLine(torques: Float64Array): number {
+    const { multipliers, next, demands, nextDemands, torqueScales } = this;
+    let share = 1;
+    for (let pass = 0; pass < 3; pass++) {
+      let [slope, curvature] = [0, 0];
+      for (let dof = 0; dof < next.length; dof++) {
+        const change = next[dof] - multipliers[dof];
+        slope += (torqueScales[dof] * (multipliers[dof] + share * change) - torques[dof]) * change;
+        curvature += torqueScales[dof] * change * change;
+      }
+      for (let line = 0; line < demands.length; line++) {
+        const change = nextDemands[line] - demands[line];
+        const demand = demands[line] + share * change;
+        if (demand <= 0) continue;
+        slope += demand * change;
+        curvature += change * change;
+      }
+      share = Math.min(Math.max(share - slope / curvature, 0), 1);
+    }
+    return share;
+  }
+}
+
+/** Solves h x = b in place, by Lᵀ D L from the last row up: dofs are listed depth first, so that fills in little. */
+function solveSymmetric(h: Float64Array, x: Float64Array): void {
+  const n = x.length;
+  for (let k = n - 1; k > 0; k--) {
+    let first = 0;
+    while (first < k && h[k * n + first] === 0) first++;
+    for (let i = first; i < k; i++) {
+      if (h[k * n + i] === 0) continue;
+      const ratio = h[k * n + i] / h[k * n + k];
+      for (let j = first; j <= i; j++) h[i * n + j] -= ratio * h[k * n + j];
+      x[i] -= ratio * x[k];
+    }
+  }
+  for (let k = 0; k < n; k++) {
+    let rest = x[k];
+    for (let i = 0; i < k; i++) rest -= h[k * n + i] * x[i];
+    x[k] = rest / h[k * n + k];
+  }
+}
