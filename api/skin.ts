@@ -52,6 +52,12 @@ export class Skin {
   drawn = true;
   /** @internal How the anatomy was last fitted to it. */
   fit!: Fit;
+  /** @internal The device of a renderer that can draw from `onDevice`. `meshes` then wait for `refresh`. */
+  rendererDevice: GPUDevice | undefined;
+  /** @internal Where that renderer finds this frame's meshes: `buffer` holds them as `layout` lies in its own memory. */
+  onDevice:
+    | { readonly device: GPUDevice; readonly buffer: GPUBuffer; readonly layout: readonly SkinMesh[] }
+    | undefined;
   private readonly entity: EntityId;
   private readonly retarget: (figurePoses: Poses, out: Poses) => void;
   private readonly placeNodes: ReturnType<typeof nodePlacer>;
@@ -126,17 +132,20 @@ export class Skin {
     this.givenMask = mask;
   }
 
-  /** Brings it up to date now: after a change of `gain` while time stands still, or to wait for a GPU's tissue. */
+  /** Brings it up to date now: after a change of `gain` while time stands still, or to wait for a GPU or a worker. */
   async refresh(): Promise<void> {
     if (!this.character.alive || !this.drawn) return;
     await Promise.all(this.sources.map((source) => this.prepareQuietly(source)));
-    for (const { flesh } of this.layers.values()) await flesh.catchUp?.();
     if (this.character.alive) this.update();
+    const runners = [...this.layers.values()].flatMap(({ flesh }) => flesh.runner ?? []);
+    await Promise.all(runners.map((runner) => runner.catchUp()));
+    if (this.character.alive && runners.length > 0) this.update(true);
   }
 
   /** Takes it off its character. It is safe to call twice. */
   remove(): void {
     this.drawn = false;
+    for (const { flesh } of this.layers.values()) flesh.dispose?.();
     if (!this.character.alive) return;
     const { layers } = this.context.world.components.Skins;
     layers[this.entity] = layers[this.entity].filter((skin) => skin !== this);
@@ -177,19 +186,28 @@ export class Skin {
     for (const layer of this.layers.values()) layer.reset();
   }
 
-  /** @internal */
-  update(): void {
+  /** @internal @param hasCaughtUp Whether what runs elsewhere has been drawn for this moment, and has come back. */
+  update(hasCaughtUp = false): void {
     if (!this.drawn) return;
     const { components, blend } = this.context.world;
     this.retarget(components.Display.poses[this.entity], this.poses);
     this.placeNodes(this.poses, this.matrices);
     let shown = 0;
-    for (const source of this.sources) {
+    this.onDevice = undefined;
+    const { sources } = this;
+    for (const source of sources) {
       const layer = this.layers.get(source.key);
       if (!layer) this.prepareQuietly(source);
-      const meshes = layer && this.gain > 0 && layer.flesh.presence > 0 && layer.draw(this.poses, blend);
+      if (!layer || this.gain === 0 || layer.flesh.presence === 0) continue;
+      const { runner } = layer.flesh;
+      const target = runner?.onDevice?.device === this.rendererDevice ? runner?.onDevice : undefined;
+      // Two kinds of flesh are added up here, so both must come back.
+      const staysOnDevice = !!target && sources.length === 1;
+      const meshes = hasCaughtUp && runner?.arrived ? layer.meshes : layer.draw(this.poses, blend, !staysOnDevice);
+      if (target && (staysOnDevice || !meshes)) this.onDevice = { ...target, layout: layer.deformer.meshes };
       if (meshes) this.show(meshes, shown++ > 0);
     }
+    if (this.onDevice && shown === 0) return;
     if (shown === 0 && !this.isPlain) this.show(this.model.meshes, false);
     this.isPlain = shown === 0;
   }

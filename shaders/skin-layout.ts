@@ -1,6 +1,10 @@
 // The data layout of the skin's kernels. As in layout.ts, strides count quads (16 bytes) unless they are called words.
 // A kernel is handed the addresses of its arrays. Each runs over vertices that do not depend on each other.
 
+/** On a GPU: a workgroup's threads, and the most arguments that a kernel takes, in quads. */
+export const THREADS = 64;
+export const ARGUMENT_QUADS = 4;
+
 // A bone's motion from the bind pose: an affine map by columns, then the same motion as a dual quaternion.
 export const BONE_MAP = 0;
 export const BONE_ROTATION = 4;
@@ -22,6 +26,8 @@ export const PROBE_SHARES = 1;
 /** A word for the surface's vertex that lies over it in the bind pose, then the metres that the surface keeps from it. */
 export const PROBE_HOME = 2;
 export const PROBE_STRIDE = 3;
+/** In place of a probe's index: it need not be looked at again. */
+export const UNWATCHED = 0xffffffff;
 
 // A vertex of the shell.
 /** Metres that full effort raises it by, in the solver and by skin tethered to septa; then how much of a furrow and of a belly it is. */

@@ -10,6 +10,7 @@ import {
 import { NodePoser } from '../../engine/simulation/skin/node-poser.ts';
 import type { Character } from '../character.ts';
 import type { Skin, SkinOptions } from '../skin.ts';
+import { DeviceFeed } from './device-feed.ts';
 import { checkStrength, MuscleShading } from './muscle-shading.ts';
 import { shareGeometry } from './share-geometry.ts';
 import { createObjects, findObjects, type Objects, readModel } from './skin-model.ts';
@@ -23,6 +24,8 @@ export interface SkinViewOptions extends Omit<SkinOptions, 'model'> {
   readonly shading?: number | false;
   /** A `WebGPURenderer`'s shading is fetched when that first draws the view. Name it here to have it in the first frame. */
   readonly renderer?: object;
+  /** A renderer on the tissue's own GPU device needs no arrays. True keeps them live all the same, as for ray casts. */
+  readonly readBack?: boolean;
 }
 
 const local = new Matrix4();
@@ -36,17 +39,19 @@ export class SkinView extends Group {
   /** What `dispose` does, to free what this made and to put back what it changed. */
   private readonly undo: (() => void)[] = [];
   private muscleShading: MuscleShading | undefined;
+  private feed: DeviceFeed | undefined;
   private version = -1;
   /** Whether it was this that cleared `skin.drawn`, on being hidden. If the game did, only the game sets it again. */
   private isSuspended = false;
 
   /** Unless it is `animated`, a model becomes this view's child, in the runtime's world space. */
   static async create(character: Character, options: SkinViewOptions = {}): Promise<SkinView> {
-    const { model, animated, shading = 1, renderer, ...skinOptions } = options;
+    const { model, animated, shading = 1, renderer, readBack, ...skinOptions } = options;
     if (shading !== false) checkStrength(shading);
     const given = model && findObjects(model);
     const skin = await character.addSkin({ ...skinOptions, model: given && readModel(given) });
     const view = new SkinView(character, skin, given ?? createObjects(skin.model), !given, !!given && !!animated);
+    if (!readBack) view.feed = new DeviceFeed(skin, view.meshes, () => view.shading);
     if (shading !== false) view.shading = shading;
     if (renderer) await view.muscleShading?.prepare(renderer);
     return view;
@@ -127,6 +132,10 @@ export class SkinView extends Group {
     if (!skin.drawn) return;
     if (poser) for (const node of poser.moving) this.pose(poser, node);
     this.muscleShading?.patchMaterials();
+    if (this.feed && skin.onDevice) {
+      [this.feed.isDue, this.version] = [true, -1];
+      return;
+    }
     if (skin.version === this.version) return;
     this.version = skin.version;
     this.muscleShading?.upload();
@@ -144,7 +153,8 @@ export class SkinView extends Group {
   private release(): void {
     this.skin.remove();
     this.muscleShading?.dispose();
-    this.muscleShading = undefined;
+    this.feed?.dispose();
+    this.muscleShading = this.feed = undefined;
     for (const undo of this.undo.splice(0)) undo();
   }
 }

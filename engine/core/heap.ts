@@ -11,7 +11,7 @@ const compiled = new Map<string, WebAssembly.Module>();
 export class Heap<KernelName extends string> {
   /** An array is passed as its `byteOffset`. */
   readonly kernels: Record<KernelName, (...values: number[]) => number>;
-  private readonly buffer: ArrayBuffer;
+  readonly buffer: ArrayBuffer;
   private used = 0;
 
   /** @param wasm In base64. */

@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as layout from '../../shaders/layout.ts';
+import * as skinLayout from '../../shaders/skin-layout.ts';
+import * as skinTuning from '../../shaders/skin-tuning.ts';
 import * as tuning from '../../shaders/tuning.ts';
 
 // Kernels become source modules under shaders/generated, so that no bundler has to find a .wasm or .wgsl file.
@@ -44,11 +46,17 @@ async function copySources(folder: string): Promise<void> {
   }
 }
 
-/** Joins the WGSL files into one module, headed by the constants that they share with the WASM twins. */
+/** Joins the files of each folder of WGSL into one module, headed by the constants that they share with their WASM twins. */
 export async function buildWgsl(): Promise<void> {
-  const constants = Object.entries({ ...layout, ...tuning }).map(([name, value]) => `const ${name} = ${value};`);
-  const files = (await readdir('shaders/wgsl')).sort().map((file) => readFile(`shaders/wgsl/${file}`, 'utf8'));
-  await writeModule('tissue-wgsl', [...constants, ...(await Promise.all(files))].join('\n'));
+  await joinWgsl('tissue-wgsl', 'shaders/wgsl', layout);
+  await joinWgsl('skin-wgsl', 'shaders/wgsl/skin', { ...skinLayout, ...skinTuning }, 'shaders/wgsl/quads.wgsl');
+}
+
+async function joinWgsl(module: string, folder: string, numbers: object, ...borrowed: string[]): Promise<void> {
+  const constants = Object.entries({ ...numbers, ...tuning }).map(([name, value]) => `const ${name} = ${value};`);
+  const own = (await readdir(folder)).filter((file) => file.endsWith('.wgsl')).sort();
+  const files = [...borrowed, ...own.map((file) => `${folder}/${file}`)].map((file) => readFile(file, 'utf8'));
+  await writeModule(module, [...constants, ...(await Promise.all(files))].join('\n'));
 }
 
 async function writeModule(name: string, text: string): Promise<void> {

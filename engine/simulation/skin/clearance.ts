@@ -1,7 +1,9 @@
 import { PROBE_HOME, PROBE_STRIDE } from '../../../shaders/skin-layout.ts';
 import { type Poses, posePoint } from '../../core/geometry/poses.ts';
+import type { Drape } from './drape.ts';
 import { openWorkspace, quads, toQuads } from './kernels.ts';
 import { fansOf, neighboursOf } from './neighbours.ts';
+import type { Passes } from './passes.ts';
 import type { Envelope } from './shell.ts';
 
 /** Points of muscles and bones. The carriers are the tissue's vertices, and after them the bones' own points. */
@@ -22,8 +24,6 @@ const LEFT_OVER = 0.0006;
 /** Keeps the built-in skin outside the muscles and bones that are drawn under it, wherever those have slid. */
 export class Clearance {
   private readonly space;
-  /** Each probe, and the vertex that lies over it in the bind pose. */
-  private readonly homes: Uint32Array;
   private readonly point = new Float64Array(3);
 
   constructor(
@@ -33,7 +33,8 @@ export class Clearance {
     const count = positions.length / 3;
     const pairOf = (_: number, i: number) =>
       i % 2 ? flesh.probes[4 * (PROBE_STRIDE * (i >> 1) + PROBE_HOME)] : i >> 1;
-    this.homes = new Uint32Array(flesh.probes.length / 2 / PROBE_STRIDE).map(pairOf);
+    // Each probe, and the vertex that lies over it in the bind pose.
+    const homes = new Uint32Array(flesh.probes.length / 2 / PROBE_STRIDE).map(pairOf);
     this.space = openWorkspace({
       ...neighboursOf(triangles, count),
       fans: fansOf(triangles, count).list,
@@ -44,7 +45,8 @@ export class Clearance {
       restAreas: new Float32Array(count),
       tension: quads(count),
       needs: new Float32Array(count),
-      watched: this.homes,
+      homes,
+      watched: homes,
       spare: quads(count),
       lanes: Float32Array.of(1, 0, 0, 0),
     });
@@ -55,15 +57,18 @@ export class Clearance {
 
   /**
    * @param skin A quad a vertex, in the world less `origin`.
-   * @param lattice The tissue's vertices in the world.
+   * @param drape As it has just been laid over the tissue.
    * @param poses Of the body's bones.
    */
-  lift(skin: Float32Array, origin: ArrayLike<number>, lattice: Float32Array, poses: Poses): void {
-    const { kernels, arrays, at } = this.space;
+  lift(passes: Passes, skin: Float32Array, origin: ArrayLike<number>, drape: Drape, poses: Poses): void {
+    const { arrays, at } = this.space;
+    const kernels = passes.kernelsOf(this.space);
     const count = skin.length / 4;
     const findNormals = () => kernels.vertexNormals(count, at.starts, at.fans, at.positions, at.normals);
-    this.placeCarriers(origin, lattice, poses);
-    arrays.positions.set(skin);
+    passes.copy(drape.placed, arrays.carriers);
+    kernels.shiftPoints(this.flesh.latticeCount, at.carriers, ...drape.origin.map((x, axis) => x - origin[axis]));
+    passes.send(this.placeBonePoints(origin, poses));
+    passes.copy(skin, arrays.positions);
     findNormals();
     kernels.findTension(count, at.starts, at.list, at.normals, at.restAreas, at.spare);
     kernels.blur(count, at.starts, at.list, at.spare, at.tension, at.lanes);
@@ -71,34 +76,31 @@ export class Clearance {
       kernels.relax(count, at.starts, at.list, at.positions, at.spare, at.tension);
       kernels.relax(count, at.starts, at.list, at.spare, at.positions, at.tension);
     }
-    arrays.watched.set(this.homes);
-    for (let round = 0, watching = this.homes.length / 2; round < ROUNDS; round++) {
+    kernels.copyWords(arrays.homes.length, at.homes, at.watched);
+    for (let round = 0; round < ROUNDS; round++) {
       if (round === 0 || round === 2) findNormals();
-      arrays.needs.fill(0);
-      arrays.spare.fill(0);
+      passes.clear(arrays.needs);
       // biome-ignore format: the probes, the skin, and what is found
-      watching = kernels.findNeeds(
-        watching, at.watched, at.probes, at.carriers,
+      kernels.findNeeds(
+        arrays.homes.length / 2, at.watched, at.probes, at.carriers,
         at.starts, at.list, at.positions, at.normals,
         at.needs, round === 0 ? 0 : LEFT_OVER,
       );
-      kernels.lift(count, at.starts, at.list, at.needs, at.normals, at.spare, at.positions);
+      kernels.findLifts(count, at.starts, at.list, at.needs, at.normals, at.spare);
+      kernels.lift(count, at.starts, at.list, at.spare, at.positions);
     }
-    skin.set(arrays.positions);
+    passes.copy(arrays.positions, skin);
   }
 
-  private placeCarriers(origin: ArrayLike<number>, lattice: Float32Array, poses: Poses): void {
+  private placeBonePoints(origin: ArrayLike<number>, poses: Poses): Float32Array {
     const { point } = this;
-    const { carriers } = this.space.arrays;
     const { latticeCount, bonePoints, bones } = this.flesh;
-    for (let axis = 0; axis < 3; axis++) {
-      const shift = origin[axis];
-      for (let i = 0; i < latticeCount; i++) carriers[4 * i + axis] = lattice[3 * i + axis] - shift;
-    }
+    const placed = this.space.arrays.carriers.subarray(4 * latticeCount);
     for (let i = 0; i < bones.length; i++) {
       for (let axis = 0; axis < 3; axis++) point[axis] = bonePoints[3 * i + axis];
       posePoint(poses, bones[i], point, point);
-      for (let axis = 0; axis < 3; axis++) carriers[4 * (latticeCount + i) + axis] = point[axis] - origin[axis];
+      for (let axis = 0; axis < 3; axis++) placed[4 * i + axis] = point[axis] - origin[axis];
     }
+    return placed;
   }
 }

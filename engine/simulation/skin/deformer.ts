@@ -4,6 +4,7 @@ import { type Fold, writeFolds } from './folds.ts';
 import { openWorkspace, quads, writeBones } from './kernels.ts';
 import { type Adjacency, neighboursOf } from './neighbours.ts';
 import type { Outfit, SkinMesh } from './outfit.ts';
+import type { Passes } from './passes.ts';
 import type { Shell } from './shell.ts';
 
 /** A model's vertices, tied to a shell. Those that nothing can move, such as a face's, are left out. */
@@ -31,8 +32,10 @@ export class Deformer {
   /** After `pose`, a quad for each embedded vertex: where it is to be drawn, less `origin`. */
   readonly positions: Float32Array;
   readonly origin = new Float64Array(3);
+  /** All that `finish` writes, in one piece, and that as meshes. They are good until its next call. */
+  readonly output: Float32Array;
+  readonly meshes: readonly SkinMesh[];
   private readonly space;
-  private readonly results: readonly SkinMesh[];
   private readonly firsts: readonly number[];
 
   /** @param restHeights The shell's, with relaxed muscles in the model's bind pose, where the model keeps its own shape. */
@@ -73,23 +76,34 @@ export class Deformer {
       outEfforts: new Float32Array(modelCount),
       outGrooves: new Float32Array(modelCount),
     });
-    const { arrays } = this.space;
+    const { arrays, at, buffer } = this.space;
     ({ efforts: this.efforts, pads: this.pads, positions: this.positions } = arrays);
     let end = 0;
     this.firsts = meshes.map(({ positions }) => {
       end += positions.length / 3;
       return end - positions.length / 3;
     });
-    this.results = meshes.map(({ positions, normals }, mesh) => {
-      const own = (array: Float32Array, width: number) =>
-        array.subarray(width * this.firsts[mesh], width * (this.firsts[mesh] + positions.length / 3));
-      arrays.outPositions.set(positions, 3 * this.firsts[mesh]);
-      arrays.outNormals.set(normals ?? [], 3 * this.firsts[mesh]);
+    this.output = new Float32Array(buffer, at.outPositions, (at.outGrooves - at.outPositions) / 4 + modelCount);
+    this.meshes = this.meshesIn(this.output);
+    for (const [mesh, { positions, normals }] of this.meshes.entries()) {
+      positions.set(meshes[mesh].positions);
+      normals?.set(meshes[mesh].normals ?? []);
+    }
+  }
+
+  /** @param output Its own, or a copy that has come back from elsewhere. */
+  meshesIn(output: Float32Array): SkinMesh[] {
+    const { at } = this.space;
+    return this.outfit.model.meshes.map(({ positions, normals }, mesh) => {
+      const own = (address: number, width: number) => {
+        const first = (address - at.outPositions) / 4 + width * this.firsts[mesh];
+        return output.subarray(first, first + (width * positions.length) / 3);
+      };
       return {
-        positions: own(arrays.outPositions, 3),
-        normals: normals && own(arrays.outNormals, 3),
-        effort: own(arrays.outEfforts, 1),
-        groove: own(arrays.outGrooves, 1),
+        positions: own(at.outPositions, 3),
+        normals: normals && own(at.outNormals, 3),
+        effort: own(at.outEfforts, 1),
+        groove: own(at.outGrooves, 1),
       };
     });
   }
@@ -99,11 +113,14 @@ export class Deformer {
    * @param poses Of the outfit's bones.
    * @param fat Metres on the trunk.
    */
-  pose(heights: Float32Array, poses: Poses, fat: number): void {
-    const { kernels, arrays, at } = this.space;
+  pose(passes: Passes, heights: Float32Array, poses: Poses, fat: number): void {
+    const { arrays, at } = this.space;
+    const kernels = passes.kernelsOf(this.space);
     const { outfit, embedding } = this;
     const count = heights.length;
-    arrays.heights.set(heights);
+    passes.copy(heights, arrays.heights);
+    passes.send(arrays.efforts);
+    passes.send(arrays.pads);
     const padding = fat / HIDING_FAT;
     kernels.shapeShell(count, at.records, at.heights, at.restHeights, at.efforts, at.pads, padding, at.looks, at.sways);
     let [looks, spare] = [at.looks, at.spare];
@@ -118,6 +135,8 @@ export class Deformer {
     posePoint(poses, 0, outfit.rig.bones[0].centre, this.origin);
     writeBones(poses, outfit.bindPoses, this.origin, arrays.bones);
     writeFolds(embedding.folds, arrays.bones, arrays.folds);
+    passes.send(arrays.bones);
+    passes.send(arrays.folds);
     const vertices = this.positions.length / 4;
     kernels.poseVertices(
       vertices,
@@ -133,24 +152,28 @@ export class Deformer {
   }
 
   /**
-   * Gives the meshes that linear skinning takes to `positions`. They are good until the next call.
+   * Writes the `meshes` that linear skinning takes to `positions`.
    * @param share Of the whole effect, 0 to 1, as `masks` are for each vertex of each mesh.
    */
-  finish(share: number, masks: readonly (Float32Array | undefined)[]): readonly SkinMesh[] {
-    const { kernels, arrays, at } = this.space;
+  finish(passes: Passes, share: number, masks: readonly (Float32Array | undefined)[]): void {
+    const { arrays, at } = this.space;
+    const kernels = passes.kernelsOf(this.space);
     const { ends } = this.embedding;
     for (let mesh = 0; mesh < ends.length; mesh++) {
       const mask = masks[mesh];
       if (mask) arrays.masks.set(mask, this.firsts[mesh]);
       else arrays.masks.fill(1, this.firsts[mesh], this.firsts[mesh + 1]);
+    }
+    passes.send(arrays.masks);
+    for (let mesh = 0; mesh < ends.length; mesh++) {
+      const first = ends[mesh - 1] ?? 0;
       // biome-ignore format: the range, what is read, and what is written
       kernels.finishVertices(
-        ends[mesh - 1] ?? 0, ends[mesh],
+        ends[mesh] - first, first,
         at.outputs, at.fanStarts, at.fans, at.positions, at.posed, at.toMeshes + 48 * mesh, at.masks, share,
         at.outPositions, at.outNormals, at.outEfforts, at.outGrooves,
       );
     }
-    return this.results;
   }
 }
 

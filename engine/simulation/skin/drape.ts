@@ -1,7 +1,10 @@
+import { TARGETS } from '../../../shaders/layout.ts';
 import { BONE_STRIDE, CARRIER_STRIDE, PROBE_STRIDE } from '../../../shaders/skin-layout.ts';
 import type { Poses } from '../../core/geometry/poses.ts';
+import type { Tissue } from '../tissue/tissue.ts';
 import { openWorkspace, quads, toQuads, writeBones } from './kernels.ts';
 import { neighboursOf } from './neighbours.ts';
+import { AT_ONCE, type Passes } from './passes.ts';
 import type { Envelope } from './shell.ts';
 import { unitNormals } from './skinning.ts';
 
@@ -21,43 +24,45 @@ const ORIGIN = [0, 0, 0];
 
 /** Lays a shell over the solver's tissue. It keeps nothing between calls, so characters share it. */
 export class Drape {
-  /** For the caller to fill: the tissue's vertices in the world, three numbers each. */
+  /** For a caller of `heights` to fill: the tissue's vertices in the world, three numbers each. */
   readonly lattice: Float32Array;
+  /** After `layOver`, a quad for each of the tissue's vertices: where it is, less `origin`. */
+  readonly placed: Float32Array;
+  readonly origin = new Float64Array(3);
   private readonly space;
-  private readonly count: number;
-  private readonly bound: Float32Array;
-  private readonly out: Float32Array;
 
   /** @param floor For each vertex that can move, the height below which bone or filling bears it. */
   constructor(
     private readonly envelope: Envelope,
     { probes, carriers, latticeCount }: Probes,
-    private readonly floor: Float32Array,
+    floor: Float32Array,
   ) {
     const { positions, triangles, rig } = envelope;
     const all = positions.length / 3;
-    this.count = floor.length;
     this.space = openWorkspace({
       ...neighboursOf(triangles, all),
       probes,
       carriers,
-      lattice: new Float32Array(3 * latticeCount),
+      state: quads(4 * latticeCount),
+      lattice: quads(latticeCount),
       bones: quads(BONE_STRIDE * rig.bones.length),
       unposed: quads(carriers.length / 4 / CARRIER_STRIDE),
       positions: toQuads(positions),
       normals: toQuads(unitNormals(positions, triangles)),
       heights: quads(all),
-      smoothed: quads(this.count),
-      lanes: Float32Array.of(1, 0, 0, 0),
+      floor: quads(all).map((_, i) => (i % 4 ? 0 : (floor[i / 4] ?? 0))),
+      bound: quads(all),
+      eased: quads(all),
+      out: new Float32Array(floor.length),
     });
     const { arrays } = this.space;
-    this.lattice = arrays.lattice;
-    this.out = new Float32Array(this.count);
+    this.lattice = new Float32Array(3 * latticeCount);
+    this.placed = arrays.lattice;
     const places = new Float32Array(carriers.buffer, carriers.byteOffset, carriers.length);
     for (let i = 0; i < arrays.unposed.length; i++)
       arrays.unposed[i] = i % 4 < 3 ? places[4 * CARRIER_STRIDE * (i >> 2) + (i & 3)] : 0;
-    this.lay();
-    this.bound = this.out.map((_, vertex) => arrays.heights[4 * vertex]);
+    this.lay(AT_ONCE);
+    arrays.bound.set(arrays.heights);
   }
 
   /**
@@ -65,25 +70,35 @@ export class Drape {
    * @param poses Of the body's bones.
    */
   heights(poses: Poses): Float32Array {
-    const { count, bound, out } = this;
-    const { kernels, arrays, at } = this.space;
-    const { heights, smoothed } = arrays;
-    writeBones(poses, this.envelope.bindPoses, ORIGIN, arrays.bones);
-    kernels.unposeCarriers(arrays.unposed.length / 4, at.carriers, at.bones, at.lattice, at.unposed);
-    this.lay();
-    for (let vertex = 0; vertex < count; vertex++) {
-      const rise = heights[4 * vertex] - bound[vertex];
-      heights[4 * vertex] = rise / Math.sqrt(1 + (rise / (rise > 0 ? MOST_RISE : MOST_SINK)) ** 2);
-    }
-    heights.fill(0, 4 * count);
-    kernels.blur(count, at.starts, at.list, at.heights, at.smoothed, at.lanes);
-    for (let vertex = 0; vertex < count; vertex++) out[vertex] = smoothed[4 * vertex];
-    return out;
+    toQuads(this.lattice, this.placed);
+    return this.measure(AT_ONCE, poses, ORIGIN);
   }
 
-  private lay(): void {
-    const { kernels, arrays, at } = this.space;
-    for (let vertex = 0; vertex < this.count; vertex++) arrays.heights[4 * vertex] = this.floor[vertex];
+  /** The same for a tissue, at a moment between its last two ticks. */
+  layOver(passes: Passes, tissue: Tissue, blend: number, poses: Poses): Float32Array {
+    const { arrays, at } = this.space;
+    passes.copyState(tissue.solver, tissue.packed.header(TARGETS), arrays.state);
+    passes.kernelsOf(this.space).placeLattice(this.placed.length / 4, at.state, blend, tissue.presence, at.lattice);
+    return this.measure(passes, poses, tissue.centreAt(blend, this.origin));
+  }
+
+  private measure(passes: Passes, poses: Poses, origin: ArrayLike<number>): Float32Array {
+    const { arrays, at } = this.space;
+    const kernels = passes.kernelsOf(this.space);
+    const count = arrays.out.length;
+    writeBones(poses, this.envelope.bindPoses, origin, arrays.bones);
+    passes.send(arrays.bones);
+    kernels.unposeCarriers(arrays.unposed.length / 4, at.carriers, at.bones, at.lattice, at.unposed);
+    this.lay(passes);
+    kernels.easeHeights(count, at.heights, at.bound, MOST_RISE, MOST_SINK, at.eased);
+    kernels.smoothHeights(count, at.starts, at.list, at.eased, at.out);
+    return arrays.out;
+  }
+
+  private lay(passes: Passes): void {
+    const { arrays, at } = this.space;
+    const kernels = passes.kernelsOf(this.space);
+    kernels.copyWords(arrays.floor.length, at.floor, at.heights);
     const probes = arrays.probes.length / 4 / PROBE_STRIDE;
     kernels.drape(probes, at.probes, at.unposed, at.starts, at.list, at.positions, at.normals, at.heights, SKIN_RADIUS);
   }

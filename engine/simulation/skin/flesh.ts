@@ -1,7 +1,9 @@
 import { type EntityId, hasComponent } from 'bitecs';
 import type { Poses } from '../../core/geometry/poses.ts';
+import type { SkinRunner } from '../tissue/passes.ts';
 import type { AnatomyModel, World } from '../world.ts';
 import type { Outfit } from './outfit.ts';
+import type { Passes } from './passes.ts';
 import type { Envelope, Shell } from './shell.ts';
 
 /** What raises a shell: the solver's tissue, or a learned model of it. Characters share it. */
@@ -22,12 +24,18 @@ export interface Flesh {
   readonly presence: number;
   /** For each of the shell's muscles, 0 to 1. */
   readonly activations: Float32Array;
-  /** Metres for each of the shell's vertices, as it is drawn. They are good until the next call on any character's. */
-  heights(): Float32Array | undefined;
+  /** How far the last `heights` can be trusted, 0 to 1. The skin shows that share of its effect. */
+  readonly confidence?: number;
+  /** Takes the skin's passes, if the flesh is not on this thread. */
+  readonly runner?: SkinRunner;
+  /**
+   * Metres for each of the shell's vertices, as it is drawn. They are good until the next call on any character's.
+   * @param efforts For each of the shell's muscles.
+   */
+  heights(efforts: Float32Array, passes: Passes): Float32Array | undefined;
   /** Moves a posed skin clear of itself. @param skin A quad a vertex, in the world less `origin`. */
-  clear?(skin: Float32Array, origin: ArrayLike<number>): void;
-  /** Waits until `heights` will be those of the last tick. */
-  catchUp?(): Promise<void>;
+  clear?(passes: Passes, skin: Float32Array, origin: ArrayLike<number>): void;
+  dispose?(): void;
 }
 
 /** One kind of flesh that a character has. `key` is the same for all that share it. */

@@ -7,24 +7,33 @@ import { multiply, rotate } from '../skeleton/rotations.ts';
 type KernelName =
   | 'addModes'
   | 'blur'
+  | 'copyWords'
   | 'drape'
+  | 'easeHeights'
+  | 'findLifts'
   | 'findNeeds'
   | 'findTension'
   | 'relax'
   | 'finishVertices'
   | 'lift'
   | 'multiplyRows'
+  | 'placeLattice'
   | 'poseVertices'
   | 'shapeShell'
+  | 'shiftPoints'
+  | 'smoothHeights'
   | 'spread'
   | 'unposeCarriers'
   | 'vertexNormals';
+
+export type Kernels = Heap<KernelName>['kernels'];
 
 type Numbers = Float32Array | Uint32Array | Int8Array;
 
 /** The kernels of shaders/wasm/skin, with copies of some arrays in their memory. */
 export interface Workspace<Arrays> {
-  readonly kernels: Heap<KernelName>['kernels'];
+  readonly kernels: Kernels;
+  readonly buffer: ArrayBuffer;
   readonly arrays: Arrays;
   /** Where each array is, as a kernel takes it. */
   readonly at: Readonly<Record<keyof Arrays, number>>;
@@ -44,7 +53,8 @@ export function openWorkspace<Arrays extends Record<string, Numbers>>(given: Arr
     arrays[name].set(array);
     at[name] = byteOffset;
   }
-  return { kernels: heap.kernels, arrays: arrays as Arrays, at: at as Record<keyof Arrays, number> };
+  const { kernels, buffer } = heap;
+  return { kernels, buffer, arrays: arrays as Arrays, at: at as Record<keyof Arrays, number> };
 }
 
 export const quads = (count: number): Float32Array => new Float32Array(4 * count);

@@ -7,6 +7,7 @@ import type { Deformer } from './deformer.ts';
 import { Fat } from './fat.ts';
 import type { Flesh } from './flesh.ts';
 import type { SkinMesh } from './outfit.ts';
+import { AT_ONCE, PassRecorder } from './passes.ts';
 import { effortOf } from './shell.ts';
 
 /** How a skin is art-directed. */
@@ -34,7 +35,7 @@ export class SkinLayer {
     private readonly world: World,
     character: EntityId,
     readonly flesh: Flesh,
-    private readonly deformer: Deformer,
+    readonly deformer: Deformer,
     private readonly look: Look,
   ) {
     this.efforts = flesh.activations.map(effortOf);
@@ -62,15 +63,18 @@ export class SkinLayer {
   }
 
   /**
-   * The meshes between the last two ticks, good until any skin of this model is next drawn. Undefined if the flesh has
-   * nothing to show yet.
+   * Draws the moment between the last two ticks, and gives `meshes`.
    * @param poses Of the outfit's bones.
+   * @param readBack False leaves what a GPU draws on the GPU.
    */
-  draw(poses: Poses, blend: number): readonly SkinMesh[] | undefined {
+  draw(poses: Poses, blend: number, readBack = true): readonly SkinMesh[] | undefined {
     const { flesh, deformer, efforts, tendons } = this;
     const { Tendon } = this.world.components;
     const { gain, jiggle, fat, masks } = this.look;
-    const heights = flesh.heights();
+    const { runner } = flesh;
+    const recorder = runner && new PassRecorder();
+    const passes = recorder ?? AT_ONCE;
+    const heights = flesh.heights(efforts, passes);
     if (!heights) return undefined;
     for (let i = 0; i < efforts.length; i++) {
       let bulge = 0;
@@ -80,8 +84,19 @@ export class SkinLayer {
       deformer.efforts[4 * i + 1] = shown - efforts[i];
     }
     this.fat.write(blend, jiggle, deformer.outfit.figurePoses, deformer.pads);
-    deformer.pose(heights, poses, fat);
-    flesh.clear?.(deformer.positions, deformer.origin);
-    return deformer.finish(Math.min(gain, 1) * flesh.presence, masks);
+    deformer.pose(passes, heights, poses, fat);
+    flesh.clear?.(passes, deformer.positions, deformer.origin);
+    deformer.finish(passes, Math.min(gain, 1) * flesh.presence * (flesh.confidence ?? 1), masks);
+    if (recorder) runner.run(recorder.frameFor(deformer.output), readBack);
+    return this.meshes;
+  }
+
+  /**
+   * What was last drawn, good until any skin of this model is next drawn. From a GPU or a worker it comes a frame or two
+   * late, and is undefined at first.
+   */
+  get meshes(): readonly SkinMesh[] | undefined {
+    const { runner } = this.flesh;
+    return runner ? runner.arrived && this.deformer.meshesIn(runner.arrived) : this.deformer.meshes;
   }
 }

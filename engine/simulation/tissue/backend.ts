@@ -1,4 +1,5 @@
 import type { PackedTissue, Range } from './packing/pack.ts';
+import type { SkinRunner } from './passes.ts';
 
 /** In the order of a frame, as shaders/layout.ts numbers them. `cycle` runs once a substep. */
 export const KERNELS = ['skinTargets', 'findContacts', 'prepareCycle', 'cycle', 'deformSurfaces'] as const;
@@ -48,18 +49,20 @@ export interface Solver {
   read(range: Range): Promise<Float32Array<ArrayBuffer>>;
   write(firstQuad: number, quads: Float32Array<ArrayBuffer>): void;
   drawn(): DrawnSurfaces;
+  /** Where there are no `floats`, a skin's passes come to the tissue. */
+  createSkinRunner?(): SkinRunner;
   dispose(): void;
 }
 
 export const launchesOf = (kernel: Kernel, packed: PackedTissue): number =>
   kernel === 'cycle' ? packed.settings.substeps : 1;
 
-/** Makes one `Value` for each packed model, for as long as any solver holds it. */
-export class SharedModels<Value> {
-  private readonly entries = new Map<PackedTissue, { value: Value; users: number }>();
+/** Makes one `Value` for each packed model, or other key, for as long as anything holds it. */
+export class SharedModels<Value, Key = PackedTissue> {
+  private readonly entries = new Map<Key, { value: Value; users: number }>();
 
   constructor(
-    private readonly create: (packed: PackedTissue) => Value,
+    private readonly create: (key: Key) => Value,
     private readonly destroy: (value: Value) => void,
   ) {}
 
@@ -67,17 +70,17 @@ export class SharedModels<Value> {
     for (const { value } of this.entries.values()) yield value;
   }
 
-  hold(packed: PackedTissue): Value {
-    const entry = this.entries.get(packed) ?? { value: this.create(packed), users: 0 };
-    this.entries.set(packed, entry);
+  hold(key: Key): Value {
+    const entry = this.entries.get(key) ?? { value: this.create(key), users: 0 };
+    this.entries.set(key, entry);
     entry.users++;
     return entry.value;
   }
 
-  release(packed: PackedTissue): void {
-    const entry = this.entries.get(packed);
+  release(key: Key): void {
+    const entry = this.entries.get(key);
     if (!entry || --entry.users > 0) return;
-    this.entries.delete(packed);
+    this.entries.delete(key);
     this.destroy(entry.value);
   }
 }

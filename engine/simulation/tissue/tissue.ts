@@ -120,8 +120,8 @@ export class Tissue {
 
   /** Fills `surfaces` for a moment between the last two ticks: `blend` is from 0 to 1. */
   deformSurfaces(blend: number): void {
-    const { inputs, motion } = this;
-    for (let axis = 0; axis < 3; axis++) this.surfaceOrigin[axis] = motion[axis] - (1 - blend) * motion[3 + axis];
+    const { inputs } = this;
+    this.centreAt(blend, this.surfaceOrigin);
     inputs[L.INPUT_BLEND] = blend;
     inputs[L.INPUT_PRESENCE] = this.presence;
     this.solver.setInputs('deformSurfaces', L.INPUT_BLEND, this.drawInputs);
@@ -131,6 +131,12 @@ export class Tissue {
   /** The world-space point that the solver's positions are relative to. */
   get centre(): Float64Array {
     return this.motion.slice(0, 3);
+  }
+
+  /** The same, between the last two ticks. */
+  centreAt(blend: number, out: Float64Array): Float64Array {
+    for (let axis = 0; axis < 3; axis++) out[axis] = this.motion[axis] - (1 - blend) * this.motion[3 + axis];
+    return out;
   }
 
   /** Eight floats a point: position and fibre strain, then normal and activation. */
@@ -179,23 +185,6 @@ export class Tissue {
       }
     }
     return { positions, offsets };
-  }
-
-  /** Writes the shape at a moment between the last two ticks, at once. It is false on a GPU, which must be read. */
-  peekShape(blend: number, { positions, offsets }: TissueShape): boolean {
-    const { motion, presence, packed } = this;
-    const { floats } = this.solver;
-    if (!floats) return false;
-    const arrays = [L.TARGETS, L.OFFSETS, L.LAST_TARGETS, L.LAST_OFFSETS];
-    const [target, offset, lastTarget, lastOffset] = arrays.map((array) => 4 * packed.header(array));
-    for (let axis = 0; axis < 3; axis++) {
-      const centre = motion[axis] - (1 - blend) * motion[3 + axis];
-      for (let i = axis, at = axis; i < positions.length; i += 3, at += 4) {
-        offsets[i] = presence * (blend * floats[offset + at] + (1 - blend) * floats[lastOffset + at]);
-        positions[i] = centre + blend * floats[target + at] + (1 - blend) * floats[lastTarget + at] + offsets[i];
-      }
-    }
-    return true;
   }
 
   /** Moves every vertex to the given offset from its skinned place; vertexCount × 3. */

@@ -1,16 +1,15 @@
 // Keeps a posed skin outside the flesh. Each of its passes skips the vertices that it has nothing to do for.
 
 import * as L from '../../skin-layout';
+import { NEAR, REACH, SLACK, TAUT } from '../../skin-tuning';
 import { add, dot, higher, lower, mix, scale, sub, withW, wOf, xOf } from '../tissue/quads';
-import { placeProbe, REACH } from './drape';
+import { placeProbe } from './drape';
 import { floats, quad, record, setQuad, word } from './records';
 import { fanNormal, ringMean } from './rings';
 
-/** Metres: a probe that is clear by less than this in one round is looked at again in the next. */
-const NEAR: f32 = 0.001;
-/** Shares of its area by which skin has stretched or shrunk, when it begins to be taut and when it fully is. */
-const SLACK: f32 = 0.12;
-const TAUT: f32 = 0.45;
+export function shiftPoints(count: u32, points: usize, x: f32, y: f32, z: f32): void {
+  for (let v: u32 = 0; v < count; v++) setQuad(points, v, add(quad(points, v), f32x4(x, y, z, 0)));
+}
 
 /** Unit normals, and in w twice the area around each vertex. */
 export function vertexNormals(count: u32, starts: usize, fans: usize, positions: usize, normals: usize): void {
@@ -33,8 +32,8 @@ export function findTension(
   for (let v: u32 = 0; v < count; v++) {
     const normal = quad(normals, v);
     let strain = abs<f32>(wOf(normal) / load<f32>(restAreas + 4 * v) - 1);
-    if (strain > SLACK && dot(normal, quad(normals, word(list, word(starts, v)))) < 0) strain = TAUT;
-    setQuad(out, v, f32x4(higher(0, lower(1, (strain - SLACK) / (TAUT - SLACK))), 0, 0, 0));
+    if (strain > f32(SLACK) && dot(normal, quad(normals, word(list, word(starts, v)))) < 0) strain = f32(TAUT);
+    setQuad(out, v, f32x4(higher(0, lower(1, (strain - f32(SLACK)) / (f32(TAUT) - f32(SLACK)))), 0, 0, 0));
   }
 }
 
@@ -50,7 +49,6 @@ export function relax(count: u32, starts: usize, list: usize, from: usize, to: u
  * Finds the vertex over each watched probe, and raises what it and its ring need to what the probe does.
  * @param watched Pairs of words, a probe and the vertex to look from. Those that are well clear are dropped.
  * @param least Metres of need that are let go.
- * @returns How many are still watched.
  */
 export function findNeeds(
   count: u32,
@@ -63,9 +61,9 @@ export function findNeeds(
   normals: usize,
   needs: usize,
   least: f32,
-): u32 {
+): void {
   let kept: u32 = 0;
-  for (let p: u32 = 0; p < count; p++) {
+  for (let p: u32 = 0; p < count && word(watched, 2 * p) !== u32(L.UNWATCHED); p++) {
     const probe = word(watched, 2 * p);
     const at = record(probes, probe, L.PROBE_STRIDE);
     const point = placeProbe(at, carriers);
@@ -83,33 +81,30 @@ export function findNeeds(
     }
     const need =
       dot(sub(point, quad(positions, nearest)), quad(normals, nearest)) + xOf(floats(at, 4 * L.PROBE_HOME + 1));
-    if (!(need > -NEAR)) continue;
+    if (!(need > -f32(NEAR))) continue;
     store<u32>(watched + 8 * kept, probe);
     store<u32>(watched + 8 * kept++ + 4, nearest);
-    if (need <= least || squared > REACH * REACH) continue;
+    if (need <= least || squared > f32(REACH) * f32(REACH)) continue;
     // The whole ring is raised, so that smoothing leaves a mound of about the full height and not a spike.
     store<f32>(needs + 4 * nearest, higher(need, load<f32>(needs + 4 * nearest)));
     for (let i = word(starts, nearest), end = word(starts, nearest + 1); i < end; i++) {
       store<f32>(needs + 4 * word(list, i), higher(need, load<f32>(needs + 4 * word(list, i))));
     }
   }
-  return kept;
+  if (kept < count) store<u32>(watched + 8 * kept, u32(L.UNWATCHED));
 }
 
-/** Lifts each vertex along its normal by what it needs, smoothed twice over. `lifts` comes zeroed. */
-export function lift(
-  count: u32,
-  starts: usize,
-  list: usize,
-  needs: usize,
-  normals: usize,
-  lifts: usize,
-  positions: usize,
-): void {
+/** What each vertex needs, along its normal, smoothed once. */
+export function findLifts(count: u32, starts: usize, list: usize, needs: usize, normals: usize, lifts: usize): void {
+  memory.fill(lifts, 0, 16 * count);
   for (let v: u32 = 0; v < count; v++) {
     const need = load<f32>(needs + 4 * v);
     if (need > 0) shareOut(v, starts, list, withW(scale(quad(normals, v), need), 0), lifts);
   }
+}
+
+/** Moves each vertex by its lift, smoothed once more. */
+export function lift(count: u32, starts: usize, list: usize, lifts: usize, positions: usize): void {
   for (let v: u32 = 0; v < count; v++) {
     if (v128.any_true(quad(lifts, v))) shareOut(v, starts, list, quad(lifts, v), positions);
   }

@@ -1,4 +1,5 @@
 import * as L from '../../skin-layout';
+import { REACH } from '../../skin-tuning';
 import { DUAL_QUATERNION_SHARE } from '../../tuning';
 import {
   add,
@@ -21,12 +22,19 @@ import {
   zOf,
 } from '../tissue/quads';
 import { floats, quad, record, setQuad, word } from './records';
+import { ringMean } from './rings';
 
-/** Metres. A probe further than this from a vertex may be on the far side of a fold. */
-export const REACH: f32 = 0.05;
+/** Places the tissue's vertices between two ticks. `state` holds its targets and offsets, and then their last values. */
+export function placeLattice(count: u32, state: usize, blend: f32, presence: f32, out: usize): void {
+  for (let v: u32 = 0; v < count; v++) {
+    const skinned = mix(quad(state, 2 * count + v), quad(state, v), blend);
+    const offset = mix(quad(state, 3 * count + v), quad(state, count + v), blend);
+    setQuad(out, v, f32x4.replace_lane(addProduct(skinned, splat(presence), offset), 3, 0));
+  }
+}
 
 /** Takes lattice vertices back to the bind pose: each lies as far from its place there as it does from its skinned one. */
-export function unposeCarriers(count: u32, carriers: usize, bones: usize, world: usize, out: usize): void {
+export function unposeCarriers(count: u32, carriers: usize, bones: usize, lattice: usize, out: usize): void {
   for (let c: u32 = 0; c < count; c++) {
     const at = record(carriers, c, L.CARRIER_STRIDE);
     const place = quad(at, L.CARRIER_PLACE);
@@ -49,7 +57,7 @@ export function unposeCarriers(count: u32, carriers: usize, bones: usize, world:
     const shift = add(sub(scale(dual, wOf(turn)), scale(turn, wOf(dual))), cross(turn, dual));
     const point = f32x4.replace_lane(place, 3, 0);
     const skinned = mix(linear, add(rotate(turn, point), scale(shift, inverseLength)), f32(DUAL_QUATERNION_SHARE));
-    const offset = sub(v128.load(world + 12 * word(at, 4 * L.CARRIER_PLACE + 3)), skinned);
+    const offset = sub(quad(lattice, word(at, 4 * L.CARRIER_PLACE + 3)), skinned);
     setQuad(out, c, add(point, rotate(conjugate(turn), f32x4.replace_lane(offset, 3, 0))));
   }
 }
@@ -92,6 +100,20 @@ export function drape(
   }
 }
 
+/** Each height's change from the bind pose, in x, eased towards `mostRise` above and `mostSink` below. */
+export function easeHeights(count: u32, heights: usize, bound: usize, mostRise: f32, mostSink: f32, out: usize): void {
+  for (let v: u32 = 0; v < count; v++) {
+    const rise = xOf(quad(heights, v)) - xOf(quad(bound, v));
+    const share = rise / (rise > 0 ? mostRise : mostSink);
+    store<f32>(out + 16 * v, rise / sqrt<f32>(1 + share * share));
+  }
+}
+
+/** Writes a float a vertex: the mean of its x and its neighbours'. */
+export function smoothHeights(count: u32, starts: usize, list: usize, heights: usize, out: usize): void {
+  for (let v: u32 = 0; v < count; v++) store<f32>(out + 4 * v, xOf(ringMean(v, starts, list, heights)));
+}
+
 // @inline
 export function placeProbe(at: usize, carriers: usize): v128 {
   let point = splat(0);
@@ -108,6 +130,6 @@ function hold(point: v128, droop: f32, v: u32, positions: usize, normals: usize,
   const height = dot(offset, quad(normals, v));
   const squared = dot(offset, offset);
   const needed = height - droop * (squared - height * height);
-  if (squared < REACH * REACH) store<f32>(heights + 16 * v, higher(load<f32>(heights + 16 * v), needed));
+  if (squared < f32(REACH) * f32(REACH)) store<f32>(heights + 16 * v, higher(load<f32>(heights + 16 * v), needed));
   return squared;
 }

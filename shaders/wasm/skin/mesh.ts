@@ -1,4 +1,5 @@
 import * as L from '../../skin-layout';
+import { FOLD_EASE, FOLD_SPREAD, LEAST_DETERMINANT } from '../../skin-tuning';
 import {
   add,
   addProduct,
@@ -21,13 +22,6 @@ import {
 } from '../tissue/quads';
 import { floats, quad, record, setQuad, setTriple, unit, word } from './records';
 import { fanNormal } from './rings';
-
-/** Bones turned half way round from each other blend to a flat map, which is inverted as if it kept this volume. */
-const LEAST_DETERMINANT: f32 = 0.06;
-/** Metres either side of a fold's plane over which skin eases on to it. */
-const FOLD_EASE: f32 = 0.008;
-/** The share of what a fold presses flat that goes out to its sides. */
-const FOLD_SPREAD: f32 = 0.4;
 
 /**
  * Moves each vertex with the shell, skins it about its own centre of rotation, which keeps a joint's volume (Le and
@@ -97,7 +91,7 @@ export function poseVertices(
 
     const out = record(posed, v, L.POSED_STRIDE);
     const row = cross(y, z);
-    const inverse: f32 = 1 / higher(dot(x, row), LEAST_DETERMINANT);
+    const inverse: f32 = 1 / higher(dot(x, row), f32(LEAST_DETERMINANT));
     setQuad(out, L.POSED_UNSKINNING, scale(row, inverse));
     setQuad(out, L.POSED_UNSKINNING + 1, scale(cross(z, x), inverse));
     setQuad(out, L.POSED_UNSKINNING + 2, scale(cross(x, y), inverse));
@@ -112,12 +106,15 @@ export function poseVertices(
 function press(point: v128, fold: usize, side: f32): v128 {
   const plane = quad(fold, L.FOLD_PLANE);
   const strength = quad(fold, L.FOLD_STRENGTH);
-  const depth = FOLD_EASE - copysign<f32>(1, side) * (dot(point, plane) - wOf(plane));
+  const depth = f32(FOLD_EASE) - copysign<f32>(1, side) * (dot(point, plane) - wOf(plane));
   if (depth <= 0 || xOf(strength) === 0) return point;
-  const push = xOf(strength) * side * (depth < 2 * FOLD_EASE ? (depth * depth) / (4 * FOLD_EASE) : depth - FOLD_EASE);
+  const push =
+    xOf(strength) *
+    side *
+    (depth < 2 * f32(FOLD_EASE) ? (depth * depth) / (4 * f32(FOLD_EASE)) : depth - f32(FOLD_EASE));
   const across = quad(fold, L.FOLD_ACROSS);
   const aside = higher(-1, lower(1, (dot(point, across) - wOf(across)) * yOf(strength)));
-  return add(point, add(scale(plane, push), scale(across, FOLD_SPREAD * aside * abs(push))));
+  return add(point, add(scale(plane, push), scale(across, f32(FOLD_SPREAD) * aside * abs(push))));
 }
 
 /**
@@ -126,8 +123,8 @@ function press(point: v128, fold: usize, side: f32): v128 {
  * @param masks A float for each of the model's vertices, which with `share` scales the whole effect.
  */
 export function finishVertices(
+  count: u32,
   first: u32,
-  end: u32,
   outputs: usize,
   starts: usize,
   fans: usize,
@@ -144,7 +141,7 @@ export function finishVertices(
   const x = quad(toMesh, 0);
   const y = quad(toMesh, 1);
   const z = quad(toMesh, 2);
-  for (let v = first; v < end; v++) {
+  for (let v = first; v < first + count; v++) {
     const at = record(posed, v, L.POSED_STRIDE);
     const output = record(outputs, v, L.OUTPUT_STRIDE);
     const index = word(output, 4 * L.OUTPUT_POSITION + 3);

@@ -39,3 +39,7 @@ export function setTriple(array: usize, index: u32, value: v128): void {
   v128.store64_lane(array + 12 * index, value, 0);
   v128.store32_lane(array + 12 * index + 8, value, 2);
 }
+
+export function copyWords(count: u32, from: usize, to: usize): void {
+  memory.copy(to, from, 4 * count);
+}

@@ -1,9 +1,11 @@
 import { KERNELS, type Kernel, type KernelTimes, SharedModels, type Solver, type TissueBackend } from '../backend.ts';
 import type { PackedTissue } from '../packing/pack.ts';
+import type { SkinRunner } from '../passes.ts';
 import { readBuffer } from './buffers.ts';
 import { GpuModel, poolLimit } from './model.ts';
 import { DeviceMonitor } from './monitor.ts';
 import { PipelineCache } from './pipelines.ts';
+import { SkinQueue } from './skins.ts';
 import { sumTimes } from './timer.ts';
 
 /** What a GPU adds, because it answers late and can fail. */
@@ -31,17 +33,20 @@ export function createGpuBackend(device: GPUDevice): GpuBackend {
     (packed) => new GpuModel(device, monitor, pipelines, packed),
     (model) => model.dispose(),
   );
+  const skins = new SkinQueue(device, monitor);
   const pools = () => [...models].flatMap((model) => model.pools);
   /** Reservations take turns, so that one that is too big fails alone. */
   let lastReservation: Promise<unknown> = Promise.resolve();
 
   function submit(): void {
     const due = pools().filter(({ isDue }) => isDue);
-    if (due.length === 0) return;
+    if (due.length === 0 && !skins.isDue) return;
     monitor.run(() => {
       const encoder = device.createCommandEncoder();
       for (const pool of due) pool.encode(encoder);
+      const afterSubmit = skins.encode(encoder);
       device.queue.submit([encoder.finish()]);
+      afterSubmit();
     });
   }
 
@@ -83,6 +88,8 @@ export function createGpuBackend(device: GPUDevice): GpuBackend {
     const makeWayFor = (kernel: Kernel): void => {
       if (pool.waitsFrom(slot, KERNELS.indexOf(kernel))) submit();
     };
+    const stateAt = (quad: number) => ({ device, buffer: pool.buffers.state, byteOffset: pool.byteOffset(slot, quad) });
+    const runners = new Set<SkinRunner>();
     return {
       setInputs(kernel, first, values) {
         makeWayFor(kernel);
@@ -101,8 +108,10 @@ export function createGpuBackend(device: GPUDevice): GpuBackend {
         submit();
         monitor.run(() => device.queue.writeBuffer(pool.buffers.state, pool.byteOffset(slot, first), quads));
       },
-      drawn: () => ({ device, buffer: pool.buffers.state, byteOffset: pool.byteOffset(slot, packed.drawn.first) }),
+      drawn: () => stateAt(packed.drawn.first),
+      createSkinRunner: () => skins.createRunner(() => stateAt(0), submit, runners),
       dispose() {
+        for (const runner of runners) runner.dispose();
         pool.free(slot);
         model.dropEmptyPools();
         models.release(packed);

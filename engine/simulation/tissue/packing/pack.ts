@@ -17,7 +17,7 @@ import { WordBuffer } from './words.ts';
 
 /** m/s relative to the skeleton. Far above real motion: it only bounds the recovery from a scrambled state. */
 const MAX_SPEED = 20;
-/** In this order, so that targets and offsets can be read back in one piece. */
+/** In this order, so that targets and offsets, and their last values, can be copied in one piece. */
 const STATE_ARRAYS = [
   L.TARGETS,
   L.OFFSETS,
