@@ -57,7 +57,7 @@ test("a measured walk gives that walker's EMG and ground force", async (context)
   await context.annotate(
     `soleus, gastrocnemius, quadriceps, tibialis, force up, force forward: ${scores.map((r) => r.toFixed(2))}`,
   );
-  expect(Math.min(...scores.slice(0, 4))).toBeGreaterThan(0.7);
+  expect(Math.min(...scores.slice(0, 4))).toBeGreaterThan(0.75);
   expect(Math.min(...scores.slice(4))).toBeGreaterThan(0.9);
 });
 
@@ -76,7 +76,7 @@ function girth(arm: Character, name: RegExp): number {
   return mean(middle.map((point) => point.projectOnPlane(along).length()));
 }
 
-test("10 kg at least doubles the elbow flexors' activation in a curl, and the biceps bulges more", async (context) => {
+test('10 kg gives the elbow flexors ten times the activation in a curl, and the biceps bulges more', async (context) => {
   const runtime = await openRuntime();
   const scene = writeArmScene(scratchFolder(), { skeleton: 'posed' });
   const arms = [await runtime.spawn(scene), await runtime.spawn(scene)];
@@ -89,7 +89,7 @@ test("10 kg at least doubles the elbow flexors' activation in a curl, and the bi
     `activation ${empty.toFixed(3)} and ${loaded.toFixed(3)}, radius ${slim.toFixed(4)} and ${bulging.toFixed(4)} m`,
   );
   expect(arms[1].poses).toEqual(arms[0].poses);
-  expect(loaded).toBeGreaterThan(2 * empty);
+  expect(loaded).toBeGreaterThan(10 * empty);
   expect(bulging).toBeGreaterThan(1.05 * slim);
 });
 
@@ -100,7 +100,7 @@ test('a joint that is asked for too much is reported, and one that is not is not
   };
   expect(await run(1)).toMatchObject({ mode: 'follow', saturated: [], tracking: { jointDeg: expect.closeTo(0) } });
   const elbow = (await run(100)).saturated?.find(({ joint }) => joint === 'rightLowerArm');
-  expect(elbow?.share).toBeGreaterThan(0.4);
+  expect(elbow?.share).toBeGreaterThan(0.9);
   expect(elbow?.shortfall).toBeGreaterThan(30);
 });
 
@@ -141,10 +141,10 @@ test.for([true, false])(
       if (runtime.advance(seconds) > 0 && time > 1.4) rows.push([hero, played].map((walker) => activity(walker, CALF)));
     }
     const [live, clip] = [0, 1].map((column) => rows.map((row) => row[column]));
-    expect(correlation(live, clip)).toBeGreaterThan(0.8);
+    expect(correlation(live, clip)).toBeGreaterThan(0.85);
     expect(mean(live) / mean(clip)).toBeCloseTo(1, 0);
     const hand = skeleton.getBoneByName('leftHand')?.getWorldPosition(new Vector3());
-    expect(hand?.distanceTo(new Vector3(...hero.jointPosition('leftHand')))).toBeLessThan(0.01);
+    expect(hand?.distanceTo(new Vector3(...hero.jointPosition('leftHand')))).toBeLessThan(1e-6);
   },
 );
 

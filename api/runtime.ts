@@ -7,6 +7,7 @@ import { TICKS_PER_SECOND, wholeActions } from '../engine/core/time.ts';
 import { readSnapshot, writeSnapshot } from '../engine/formats/snapshot-file.ts';
 import { levelBytes } from '../engine/simulation/level/snapshot.ts';
 import { placeMotion } from '../engine/simulation/motion/motion.ts';
+import type { MultibodyModel } from '../engine/simulation/skeleton/multibody.ts';
 import { loadWorld, saveWorld } from '../engine/simulation/snapshot.ts';
 import { spawnCharacter } from '../engine/simulation/spawn.ts';
 import { replaceAnatomy, spawnAnatomy } from '../engine/simulation/spawn-anatomy.ts';
@@ -19,6 +20,7 @@ import { type BackendInfo, BackendManager } from './backend-manager.ts';
 import { Character } from './character.ts';
 import type { Collider, ColliderOptions } from './collider.ts';
 import { LevelHandles } from './level.ts';
+import type { LoadedController } from './load-controller.ts';
 import {
   checkRuntimeOptions,
   checkSpawnOptions,
@@ -32,6 +34,14 @@ import { StageTimer } from './stage-timer.ts';
 
 type Placement = Pick<SpawnOptions, 'position' | 'heading' | 'start' | 'onProgress'>;
 
+/** Spawning reads a scene, builds these models or finds them built, and then adds components that refer to them. */
+interface Built {
+  readonly source: SceneCharacter;
+  readonly networks: LoadedController | undefined;
+  readonly physics: MultibodyModel | undefined;
+  readonly anatomy: AnatomyModel | undefined;
+}
+
 /** A world of characters, and the systems that step it. The host owns the loop. */
 export class Runtime {
   /** The bitecs world. Its `components` hold every character's state. */
@@ -44,8 +54,8 @@ export class Runtime {
   private readonly warn: (message: string) => void;
   private readonly report: (fault: Fault) => void;
   private systems = SCHEDULE;
-  private cast: readonly Character[] = [];
-  private watcher: Profiler | undefined;
+  private spawned: readonly Character[] = [];
+  private activeProfiler: Profiler | undefined;
   /** Unlike the world's tick, it never goes back. */
   private ticksRun = 0;
   private disposed = false;
@@ -55,14 +65,14 @@ export class Runtime {
     checkRuntimeOptions(options);
     this.warn = options.onWarning ?? ((message) => console.warn(`fascicle: ${message}`));
     this.report = options.onFault ?? (({ message }) => this.warn(message));
-    this.watcher = options.profiler;
+    this.activeProfiler = options.profiler;
     this.assets = new Assets(platform, this.warn);
     this.backends = new BackendManager(this.world, platform, options, (cause) => this.restartTissue(cause));
   }
 
   /** In the order in which they were spawned. A spawn or despawn leaves a list that was read earlier as it was. */
   get characters(): readonly Character[] {
-    return this.cast;
+    return this.spawned;
   }
 
   /** The level, in the order in which it was added. */
@@ -92,11 +102,11 @@ export class Runtime {
 
   /** Is told the time of every system. Set it at any time; without one, nothing is timed. */
   get profiler(): Profiler | undefined {
-    return this.watcher;
+    return this.activeProfiler;
   }
 
   set profiler(profiler: Profiler | undefined) {
-    this.watcher = profiler;
+    this.activeProfiler = profiler;
     this.stageTimer.restart(this.world.backend);
   }
 
@@ -121,68 +131,28 @@ export class Runtime {
   }
 
   /** @internal */
-  async load(
-    scene: Scene,
-    { position = [0, 0], heading = 0, start, onProgress }: Placement = {},
-  ): Promise<Character[]> {
-    const ready = [];
-    for (const source of scene.characters) {
-      this.checkAlive();
-      const [networks, physics] = await Promise.all([
-        this.assets.controller(source, scene.training),
-        this.assets.physics(source),
-      ]);
-      const anatomy = scene.tissue.enabled
-        ? await this.loadAnatomy(scene, source, scene.quality, onProgress)
-        : undefined;
-      ready.push({ source, networks, physics, anatomy });
-    }
-    const release = await this.backends.reserve(ready.flatMap(({ anatomy }) => anatomy?.packed ?? []));
+  async load(scene: Scene, placement: Placement = {}): Promise<Character[]> {
+    const { position = [0, 0], heading = 0, onProgress } = placement;
+    const built: Built[] = [];
+    for (const source of scene.characters) built.push(await this.build(scene, source, onProgress));
+    const release = await this.backends.reserve(built.flatMap(({ anatomy }) => anatomy?.packed ?? []));
     if (this.disposed) release();
     this.checkAlive();
-    const spawned = ready.map(({ source, networks, physics }) => {
-      const {
-        name,
-        position: [x, z],
-      } = source.description;
-      const played = wholeActions(start ?? source.description.start);
-      const motion = placeMotion(source.motion, [x + position[0], z + position[1]], played / TICKS_PER_SECOND);
-      const entity = spawnCharacter(this.world, {
-        name,
-        figure: source.figure,
-        motion,
-        heading,
-        played,
-        physics,
-        networks,
-        revision: scene.physicsRevision,
-      });
-      const character: Character = new Character(entity, {
-        world: this.world,
-        source,
-        steers: networks?.steers ?? true,
-        warn: this.warn,
-        loadAnatomy: (quality, progress) => this.loadAnatomy(scene, source, quality, progress),
-        present: () => this.present(),
-        onDespawn: () => {
-          this.cast = this.cast.filter((other) => other !== character);
-        },
-      });
-      return character;
-    });
+    // Nothing below waits, so no tick sees a part of a scene.
+    const added = built.map((parts) => this.add(scene, parts, placement));
     try {
-      for (const [i, { anatomy }] of ready.entries()) if (anatomy) spawnAnatomy(this.world, spawned[i].entity, anatomy);
+      for (const [i, { anatomy }] of built.entries()) if (anatomy) spawnAnatomy(this.world, added[i].entity, anatomy);
     } catch (error) {
       // The back end has run out of room.
-      for (const character of spawned) character.despawn();
+      for (const character of added) character.despawn();
       throw error;
     } finally {
       release();
     }
-    this.cast = [...this.cast, ...spawned];
-    this.level.addScene(scene, position, heading, spawned[0].jointPosition());
+    this.spawned = [...this.spawned, ...added];
+    this.level.addScene(scene, position, heading, added[0].jointPosition());
     this.stageTimer.restart(this.world.backend);
-    return spawned;
+    return added;
   }
 
   /**
@@ -245,7 +215,7 @@ export class Runtime {
   dispose(): void {
     if (this.disposed) return;
     this.disposed = true;
-    for (const character of this.cast) character.despawn();
+    for (const character of this.spawned) character.despawn();
     for (const collider of this.colliders) collider.remove();
     this.assets.dispose();
     this.backends.dispose();
@@ -255,12 +225,13 @@ export class Runtime {
     const { world } = this;
     world.frameEnd = world.tick + ticks - 1 + this.clock.blend;
     for (let tick = 0; tick < ticks; tick++) {
-      runSchedule(world, this.systems, this.ticksRun++, this.watcher);
+      runSchedule(world, this.systems, this.ticksRun++, this.activeProfiler);
       world.tick++;
       if (world.diverged.size > 0) this.reportDiverged();
     }
-    this.present(this.watcher);
-    if (this.watcher && world.backend) this.stageTimer.sample(world.backend, this.watcher, ticks, this.ticksRun - 1);
+    this.present(this.activeProfiler);
+    if (this.activeProfiler && world.backend)
+      this.stageTimer.sample(world.backend, this.activeProfiler, ticks, this.ticksRun - 1);
   }
 
   private present(profiler?: Profiler): void {
@@ -271,7 +242,7 @@ export class Runtime {
 
   private reportDiverged(): void {
     const { diverged, tick } = this.world;
-    const characters = this.cast.filter(({ entity }) => diverged.has(entity));
+    const characters = this.spawned.filter(({ entity }) => diverged.has(entity));
     diverged.clear();
     for (const character of characters) {
       const message = `the simulation of "${character.name}" diverged, so it was reset.`;
@@ -305,6 +276,44 @@ export class Runtime {
     );
   }
 
+  private async build(scene: Scene, source: SceneCharacter, onProgress: SpawnOptions['onProgress']): Promise<Built> {
+    this.checkAlive();
+    const { assets } = this;
+    const [networks, physics] = await Promise.all([assets.controller(source, scene.training), assets.physics(source)]);
+    const anatomy = scene.tissue.enabled ? await this.loadAnatomy(scene, source, scene.quality, onProgress) : undefined;
+    return { source, networks, physics, anatomy };
+  }
+
+  private add(scene: Scene, { source, networks, physics }: Built, placement: Placement): Character {
+    const { figure, description } = source;
+    const { position: [x, z] = [0, 0], heading, start = description.start } = placement;
+    const played = wholeActions(start);
+    const place = [description.position[0] + x, description.position[1] + z] as const;
+    const motion = placeMotion(source.motion, place, played / TICKS_PER_SECOND);
+    const parts = {
+      name: description.name,
+      figure,
+      motion,
+      heading,
+      played,
+      physics,
+      networks,
+      revision: scene.physicsRevision,
+    };
+    const character: Character = new Character(spawnCharacter(this.world, parts), {
+      world: this.world,
+      source,
+      steers: networks?.steers ?? true,
+      warn: this.warn,
+      loadAnatomy: (quality, progress) => this.loadAnatomy(scene, source, quality, progress),
+      present: () => this.present(),
+      onDespawn: () => {
+        this.spawned = this.spawned.filter((other) => other !== character);
+      },
+    });
+    return character;
+  }
+
   private async loadAnatomy(
     scene: Scene,
     source: SceneCharacter,
@@ -318,7 +327,7 @@ export class Runtime {
 
   private entities(): number[] {
     this.checkAlive();
-    return this.cast.map(({ entity }) => entity);
+    return this.spawned.map(({ entity }) => entity);
   }
 
   private checkAlive(): void {

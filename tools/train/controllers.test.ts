@@ -12,9 +12,6 @@ import { follow } from './review.ts';
 import { bearLoad, endure, turnRates, withstandPushes } from './robustness.ts';
 import { loadTask, readController } from './task.ts';
 
-const WALK = { jointDeg: 6, endEffectorMm: 30, torqueResidual: 0.12 };
-const OTHER = { jointDeg: 10, endEffectorMm: 50, torqueResidual: 0.178 };
-
 async function prove<T>(name: string, context: TestContext, work: (evaluator: Evaluator, sites: Site[]) => T) {
   if (name.startsWith('real/')) dataFile(context, 'mass/human.xml');
   const scene = await loadScene(nodePlatform, `scenes/${name}.json`);
@@ -24,15 +21,16 @@ async function prove<T>(name: string, context: TestContext, work: (evaluator: Ev
   return Evaluator.use(task, controller, (evaluator) => work(evaluator, sites));
 }
 
+// Each bound is about a tenth over the measured figure: the motion is chaotic, so it shifts with any change in rounding.
 test.for([
-  ['walk', WALK],
-  ['run', OTHER],
-  ['kick', OTHER],
-  ['swim', OTHER],
-  ['squat', OTHER],
-  ['real/walk', WALK],
-  ['real/walk-cmu', WALK],
-  ['real/squat-rebocap', OTHER],
+  ['walk', { jointDeg: 3, endEffectorMm: 24.5, torqueResidual: 0.115 }],
+  ['run', { jointDeg: 3.4, endEffectorMm: 27, torqueResidual: 0.064 }],
+  ['kick', { jointDeg: 1.15, endEffectorMm: 12.5, torqueResidual: 0.047 }],
+  ['swim', { jointDeg: 2.9, endEffectorMm: 50, torqueResidual: 0.166 }],
+  ['squat', { jointDeg: 1.75, endEffectorMm: 15.5, torqueResidual: 0.032 }],
+  ['real/walk', { jointDeg: 5.3, endEffectorMm: 30, torqueResidual: 0.108 }],
+  ['real/walk-cmu', { jointDeg: 3.1, endEffectorMm: 26.5, torqueResidual: 0.12 }],
+  ['real/squat-rebocap', { jointDeg: 5.8, endEffectorMm: 39, torqueResidual: 0.031 }],
 ] as const)('%s stays up, goes where its clip goes, and keeps its figures', ([name, most], context) =>
   prove(name, context, (evaluator) => {
     const { lasted, tracking } = follow(evaluator, []);
@@ -44,13 +42,13 @@ test.for([
     const passes = target.loop ? seconds / clipSeconds(target) : 1;
     const travel = passes * (target.frames[target.frames.length - 1][2] - target.frames[0][2]);
     const gone = skeleton.state.posture[2] - target.frames[0][2];
-    expect(Math.abs(gone - travel)).toBeLessThan(0.3 + 0.25 * Math.abs(travel));
+    expect(Math.abs(gone - travel)).toBeLessThan(0.15 + 0.1 * Math.abs(travel));
   }),
 );
 
 test('the walk treads softly, steers, takes nine pushes in ten, and shows a load in the arm that bears it', (context) =>
   prove('walk', context, (evaluator) => {
-    expect(endure(evaluator, 2).peakGroundForce).toBeLessThan(1.5);
+    expect(endure(evaluator, 2).peakGroundForce).toBeLessThan(1.4);
     for (const rate of turnRates(evaluator)) expect(rate).toBeGreaterThan(29);
     expect(withstandPushes(evaluator).survived).toBeGreaterThanOrEqual(18);
     const { survived, lines } = bearLoad(evaluator);

@@ -28,7 +28,7 @@ test('the dorsiflexors are those of one shin, and the legs strike half a cycle a
       'fibularis_tertius_l',
     ]),
   );
-  expect(Math.abs(right.heelStrike - 0.5)).toBeLessThan(0.05);
+  expect(Math.abs(right.heelStrike - 0.5)).toBeLessThan(0.015);
   expect(cycleShare(left, right.heelStrike)).toBeCloseTo(0.5);
 });
 

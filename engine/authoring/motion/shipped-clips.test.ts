@@ -103,19 +103,20 @@ describe.for(Object.keys(FIGURES))('on %s', (who) => {
     expect(largestGap(clip.frames[0].with(2, 0), clip.frames[clip.frames.length - 1].with(2, 0))).toBeLessThan(1e-12);
     const [seam, ...others] = kinks(clip);
     expect(seam).toBeLessThanOrEqual(1.05 * Math.max(...others));
-    expect(Math.max(...others)).toBeLessThan(0.05);
+    expect(Math.max(...others)).toBeLessThan(0.03);
     expectWithinLimits(figure, clip);
-    expect(Math.min(...clip.frames.map((frame) => floorClearance(figure, frame)))).toBeGreaterThan(-1e-4);
+    expect(Math.min(...clip.frames.map((frame) => floorClearance(figure, frame)))).toBeGreaterThan(-1e-9);
     for (const [side, stance] of (STANCES[name] ?? []).entries()) {
       const frames = footCorners(figure, clip, side, stance);
-      expect(Math.max(...frames.map(lowest))).toBeLessThan(1e-4);
-      expect(slide(frames)).toBeLessThan(1e-3);
+      expect(Math.max(...frames.map(lowest))).toBeLessThan(1e-9);
+      expect(slide(frames)).toBeLessThan(1e-9);
     }
   });
 });
 
 test.for([
   ['walk', 0, [0.66, 0.94]],
+  // It leaves the floor at 0.42, and is 9 mm clear at 0.50.
   ['run', 0, [0.51, 0.95]],
   ['kick', 1, [0.29, 0.7]],
 ] as const)('in the %s, the swinging foot clears the floor by a centimetre', ([name, side, swing]) => {
@@ -152,8 +153,8 @@ test('the runner falls freely between steps, and never needs more grip than a fl
   const accelerations = centreAccelerations(human, run);
   const flight = accelerations.filter((_, i) => floorClearance(human, run.frames[i]) > 1e-3);
   expect(flight.length / accelerations.length).toBeGreaterThan(0.12);
-  for (const acceleration of flight) expect(vec3d.distance(acceleration, [0, -9.81, 0])).toBeLessThan(0.2);
-  for (const [x, y, z] of accelerations) expect(Math.hypot(x, z)).toBeLessThan(0.4 * (y + 9.81) + 0.2);
+  for (const acceleration of flight) expect(vec3d.distance(acceleration, [0, -9.81, 0])).toBeLessThan(1e-3);
+  for (const [x, y, z] of accelerations) expect(Math.hypot(x, z)).toBeLessThan(0.4 * (y + 9.81) + 1e-3);
 });
 
 test.for(['walk', 'run', 'kick', 'squat', 'swim'])('preparing the %s leaves it where it is', (name) => {

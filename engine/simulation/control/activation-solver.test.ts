@@ -23,7 +23,7 @@ test("the solved activations meet the bounded problem's optimality conditions", 
   expect([Math.min(...activations), Math.max(...activations)]).toEqual([0, 1]);
   for (const [line, a] of activations.entries()) {
     const slope = (cost(activations.with(line, a + 1e-4)) - cost(activations.with(line, a - 1e-4))) / 2e-4;
-    if (a > 0) expect(slope).toBeLessThan(1e-3);
-    if (a < 1) expect(slope).toBeGreaterThan(-1e-3);
+    if (a > 0) expect(slope).toBeLessThan(1e-6);
+    if (a < 1) expect(slope).toBeGreaterThan(-1e-6);
   }
 });

@@ -42,7 +42,7 @@ test("at steady joint speeds, a tumbling human needs MuJoCo's bias torques", asy
   skeleton.reset(state);
   const { torques } = solve(human, (time) => advance(state, time));
   expect(Math.max(...torques)).toBeGreaterThan(20);
-  expect(largestGap(torques, skeleton.dynamics.qfrc_bias.subarray(6))).toBeLessThan(0.02);
+  expect(largestGap(torques, skeleton.dynamics.qfrc_bias.subarray(6))).toBeLessThan(0.003);
 });
 
 const upwardOn = ({ forces }: GroundForces, role: string) =>
@@ -62,7 +62,7 @@ test('the floor carries a standing body on both feet alike, and more as it sprin
     expect.closeTo(0.5),
     expect.closeTo(0.5),
   ]);
-  expect(Math.hypot(...lacking.subarray(3)) / WEIGHT).toBeLessThan(0.01);
+  expect(Math.hypot(...lacking.subarray(3)) / WEIGHT).toBeLessThan(0.002);
   solve(
     human,
     raised((time) => (9.81 * time ** 2) / 2),

@@ -21,9 +21,9 @@ function started(seed: number): Multibody {
   return skeleton;
 }
 
-function mujocoAt({ dynamics }: Multibody) {
+function mujocoAt(multibody: Multibody) {
   const data = new mujoco.MjData(compiled);
-  data.qpos.set(dynamics.qpos);
+  data.qpos.set(multibody.dynamics.qpos);
   mujoco.mj_forward(compiled, data);
   return data;
 }

@@ -77,6 +77,7 @@ describe.for(BACKEND_KINDS)('on the %s', (kind) => {
       );
       return Math.max(...(await tissue.readShape()).offsets.filter((_, i) => i % 3 === 0).map(Math.abs));
     }
+    // A ratio, since how far a torn belly goes depends on the solver's settings and has no analytic answer.
     const torn = await spread(0);
     expect(torn).toBeGreaterThan(0.01);
     expect(await spread(tissueSettings('low').fibreCohesion)).toBeLessThan(torn / 10);

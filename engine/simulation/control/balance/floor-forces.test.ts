@@ -17,7 +17,7 @@ function share(wrench: number[], bearings = [1, 1, 1, 1]) {
 
 test('four corners give a wrench that is within their reach', () => {
   const wrench = [20, 700, -15, 5, 0, 10];
-  expect(largestGap(share(wrench).given, wrench)).toBeLessThan(1.5);
+  expect(largestGap(share(wrench).given, wrench)).toBeLessThan(0.5);
 });
 
 test('asked for more, they never pull, and give up the level force before the moment', () => {
