@@ -38,6 +38,12 @@ export function recordPictures(
   const meanRoot = (axis: number): number =>
     skeletons.reduce((sum, { state }) => sum + state.posture[axis], 0) / skeletons.length;
   const size = [Math.round(PIXELS * (characters.length > 1 ? GROUP_ASPECT : 1)), PIXELS] as const;
+  // One that starts seated or lying may get up.
+  const standingHeight = Math.max(
+    ...scene.characters.flatMap(({ figure }) =>
+      stands && !figure.submerged ? figure.bones.map(({ box }) => box.centre[1] + box.size[1] / 2) : [],
+    ),
+  );
   let framing: { height: number; fromRoot: number[] } | undefined;
   let model: GltfCharacter | undefined;
   return {
@@ -55,7 +61,7 @@ export function recordPictures(
         meshes.push(...loadMeshes(unloaded, description.loads, skeletons[i].poses));
       }
       const root = [meanRoot(0), 0, meanRoot(2)];
-      framing ??= frame(meshes, root);
+      framing ??= frame(meshes, root, standingHeight);
       const [x, y, z] = framing.fromRoot.map((offset, axis) => root[axis] + offset);
       const view = { centre: [x, y, z], height: framing.height, elevation: ELEVATION, size } as const;
       const level = levelOf(world);
@@ -67,8 +73,9 @@ export function recordPictures(
   };
 }
 
-function frame(meshes: readonly PictureMesh[], root: readonly number[]) {
-  const { min, max } = boundsOf(meshes);
+function frame(meshes: readonly PictureMesh[], root: readonly number[], leastTop: number) {
+  const { min, max: seen } = boundsOf(meshes);
+  const max = seen.with(1, Math.max(seen[1], leastTop));
   return {
     height: MARGIN * Math.max(...root.map((_, axis) => max[axis] - min[axis])),
     fromRoot: root.map((place, axis) => (min[axis] + max[axis]) / 2 - place),

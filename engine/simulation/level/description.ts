@@ -37,7 +37,8 @@ const common = {
 const extents = z.tuple([extent, extent, extent], 'Give its whole extents in metres, as [x, y, z]');
 
 const sphereSize = z
-  .preprocess((size) => (typeof size === 'number' ? [size, size, size] : size), listed(extents))
+  .union([extent, listed(extents)], 'Give its diameter in metres, once or three times')
+  .transform((size): [number, number, number] => (typeof size === 'number' ? [size, size, size] : size))
   .refine(([x, y, z]) => x === y && y === z, 'Give its diameter, or the same three times');
 
 const capsuleSize = listed(extents).refine(
