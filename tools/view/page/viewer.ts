@@ -146,7 +146,6 @@ export class Viewer {
     if (display.profiler) profiler.render(loaded.runtime, picked, !this.playing);
     else profiler.hide();
     this.dragForce.update();
-    loaded.level.update();
     viewport.floor.visible = loaded.runtime.floor.alive;
     viewport.divide(loaded.compares ? 2 : 1);
     viewport.render((isLeft) => {
