@@ -7,11 +7,11 @@ export const MAX_ACCELERATION = 150.0;
 
 /**
  * A belly rises as a (1 + k) / (a + k), with this k: tendons and sheaths give most while they are slack, so two thirds
- * of the change comes by 30 % effort, as ultrasound shows (Hodges et al. 2003).
+ * of the change comes by 30 % effort, as ultrasound shows (Hodges et al. 2003). The springs lag their goal when soft.
  */
-export const RISE_SATURATION = 0.18;
+export const RISE_SATURATION = 0.12;
 /** A belly rises more when it is short, as 1 / stretch², but by no more than this. */
-export const MAX_RISE = 1.6;
+export const MAX_RISE = 1.45;
 /** The activation with which a relaxed muscle takes up slack, for each share of its belly's length that has gone slack. */
 export const TONE = 0.8;
 /** The share of the way that the active state follows activation in a tick: a time constant of 24 ms. */

@@ -28,14 +28,14 @@ export interface BenchResult {
 export type Bench = (options: BenchOptions) => Promise<BenchResult>;
 
 /** What a measurement of the tissue runs on. */
-export interface Rig {
+export interface SolverSetup {
   readonly backend: TissueBackend;
   readonly settings: TissueSettings;
 }
 
 /** A bench that is handed a back end and the body's own settings, and whose result names both. */
 export function tissueBench(
-  measure: (rig: Rig, options: BenchOptions, progress: Progress) => Promise<BenchResult>,
+  measure: (setup: SolverSetup, options: BenchOptions, progress: Progress) => Promise<BenchResult>,
 ): Bench {
   return async (options) => {
     const backend = await openBackend(options.backend, options.threads);

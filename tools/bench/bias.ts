@@ -4,7 +4,7 @@ import { TICK_SECONDS } from '../../engine/core/time.ts';
 import { packTissue } from '../../engine/simulation/tissue/packing/pack.ts';
 import type { TissueSettings } from '../../engine/simulation/tissue/settings.ts';
 import { Tissue } from '../../engine/simulation/tissue/tissue.ts';
-import type { Rig } from './bench.ts';
+import type { SolverSetup } from './bench.ts';
 import { type BarShape, barMuscle, specimenModel, tipOffset } from './specimens.ts';
 
 export const CANTILEVER: BarShape = { size: [0.3, 0.05, 0.05], cells: [30, 6, 6], coarsening: 3, clampedEnds: 1 };
@@ -40,7 +40,11 @@ const CHECK_TICKS = 6;
 const STILL = 0.001;
 
 /** How far the tip has gone when the bar comes to rest, and when that is: Infinity if it does not. */
-export async function loadBar({ backend, settings }: Rig, shape: BarShape, { material, activation, hangs }: LoadCase) {
+export async function loadBar(
+  { backend, settings }: SolverSetup,
+  shape: BarShape,
+  { material, activation, hangs }: LoadCase,
+) {
   const bar = barMuscle(shape);
   const tissue = new Tissue(backend, packTissue(specimenModel(bar), { ...settings, ...material }));
   const poses = restPoses(2);
@@ -60,9 +64,9 @@ export async function loadBar({ backend, settings }: Rig, shape: BarShape, { mat
 }
 
 /** One load case with the V-cycle, against the converged plain solver. */
-export async function measureBias(rig: Rig, shape: BarShape, load: LoadCase) {
-  const plain = { ...rig.settings, multigrid: false, substeps: load.referenceSubsteps };
-  const reference = await loadBar({ ...rig, settings: plain }, shape, load);
-  const cycled = await loadBar(rig, shape, load);
+export async function measureBias(setup: SolverSetup, shape: BarShape, load: LoadCase) {
+  const plain = { ...setup.settings, multigrid: false, substeps: load.referenceSubsteps };
+  const reference = await loadBar({ ...setup, settings: plain }, shape, load);
+  const cycled = await loadBar(setup, shape, load);
   return { bias: Math.abs(cycled.tipMm / reference.tipMm - 1), ...cycled, referenceMm: reference.tipMm };
 }

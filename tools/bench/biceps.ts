@@ -3,8 +3,8 @@ import { InputError } from '../../engine/core/errors.ts';
 import { type Poses, unposePoint } from '../../engine/core/geometry/poses.ts';
 import type { Triangles } from '../../engine/core/geometry/triangles.ts';
 import { surfaceOf } from '../../engine/simulation/tissue/measure.ts';
-import type { Rig } from './bench.ts';
-import { clipTake, held, play, type Subject, startTissue } from './takes.ts';
+import type { SolverSetup } from './bench.ts';
+import { held, play, recordClip, type Subject, startTissue } from './recordings.ts';
 
 const BICEPS = /^biceps_brachii.*_r$/;
 /** How far down the humerus the arm is cut. */
@@ -12,7 +12,7 @@ const CUT = 0.55;
 const HOLD_TICKS = 20;
 
 /** The right biceps' cross-section, m², at the top of a curl, with all other muscles relaxed. */
-export async function bicepsSection(rig: Rig, subject: Subject, activation: number): Promise<number> {
+export async function bicepsSection(setup: SolverSetup, subject: Subject, activation: number): Promise<number> {
   const { body, scene } = subject;
   const [humerus, forearm] = ['rightUpperArm', 'rightLowerArm'].map((role) =>
     body.rig.bones.findIndex(({ follows }) => follows === role),
@@ -20,9 +20,9 @@ export async function bicepsSection(rig: Rig, subject: Subject, activation: numb
   if (humerus < 0 || forearm < 0 || !body.muscles.some(({ name }) => BICEPS.test(name))) {
     throw new InputError(scene.file, 'its body has no right arm with a biceps_brachii', 'Give a scene with one.');
   }
-  const curl = await clipTake(subject, 'curl', (name) => (BICEPS.test(name) ? activation : 0));
+  const curl = await recordClip(subject, 'curl', (name) => (BICEPS.test(name) ? activation : 0));
   const top = curl[curl.length >> 1];
-  const tissue = startTissue(rig, body, curl[0]);
+  const tissue = startTissue(setup, body, curl[0]);
   // At twice the clip's speed, since only the pose that it ends in counts.
   for (const frame of [
     ...curl.slice(0, curl.length >> 1).filter((_, tick) => tick % 2 === 0),

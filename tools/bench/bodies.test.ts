@@ -4,8 +4,8 @@ import { sharedBackends } from '../testing/backends.ts';
 import { dataFile } from '../testing/needs.ts';
 import { bicepsSection } from './biceps.ts';
 import { recordSurfaces, rmsDistanceMm } from './convergence.ts';
-import { hardPoseTake, measureTake } from './poses.ts';
-import { clipTake, loadSubject, play, type Subject, sceneTake, startTissue } from './takes.ts';
+import { measureRecording, recordHardPose } from './poses.ts';
+import { loadSubject, play, recordClip, recordScene, type Subject, startTissue } from './recordings.ts';
 import { measureWobble } from './wobble.ts';
 
 // Low quality is allowed 2.5 times the limits that medium is held to, but for the drift.
@@ -15,7 +15,7 @@ const HARD = { invertedShare: 0.00125, volumeError: 0.075, penetrationMm: 6.25, 
 const EVERY = 6;
 
 const backendFor = sharedBackends();
-const rigOf = async (context, kind = 'cpu') => ({
+const setupOf = async (context, kind = 'cpu') => ({
   backend: await backendFor(context, kind),
   settings: tissueSettings('low'),
 });
@@ -40,31 +40,34 @@ describe.for(['scenes/real/walk.json', 'scenes/walk.json'])('the body of %s', { 
 
   test('stays sound as it walks', async (context) => {
     const subject = await subjectOf(context);
-    expectWithin(await measureTake(await rigOf(context), subject, await sceneTake(subject, 1.2), EVERY), WALK);
+    expectWithin(await measureRecording(await setupOf(context), subject, await recordScene(subject, 1.2), EVERY), WALK);
   });
 
   test.for(['deep-squat', 'overhead'])(
     'stays sound through the %s pose, and returns to rest',
     async (pose, context) => {
       const subject = await subjectOf(context);
-      expectWithin(await measureTake(await rigOf(context), subject, await hardPoseTake(subject, pose), EVERY), {
-        ...HARD,
-        returnMm: 1,
-      });
+      expectWithin(
+        await measureRecording(await setupOf(context), subject, await recordHardPose(subject, pose), EVERY),
+        {
+          ...HARD,
+          returnMm: 1,
+        },
+      );
     },
   );
 
   test('has a biceps that bulges by a tenth', async (context) => {
-    const [rig, subject] = [await rigOf(context), await subjectOf(context)];
-    expect((await bicepsSection(rig, subject, 0.8)) / (await bicepsSection(rig, subject, 0))).toBeGreaterThan(1.1);
+    const [setup, subject] = [await setupOf(context), await subjectOf(context)];
+    expect((await bicepsSection(setup, subject, 0.8)) / (await bicepsSection(setup, subject, 0))).toBeGreaterThan(1.1);
   });
 
   test('has a thigh that wobbles and settles, and wobbles less when tense', async (context) => {
     const subject = await subjectOf(context);
     // Wobble is promised from medium quality up, and it is the substeps that allow it.
-    const rig = { ...(await rigOf(context)), settings: tissueSettings('medium') };
-    const [relaxed] = await measureWobble(rig, subject, /^biceps_femoris_long_head_r$/, 0);
-    const [tense] = await measureWobble(rig, subject, /^biceps_femoris_long_head_r$/, 0.6);
+    const setup = { ...(await setupOf(context)), settings: tissueSettings('medium') };
+    const [relaxed] = await measureWobble(setup, subject, /^biceps_femoris_long_head_r$/, 0);
+    const [tense] = await measureWobble(setup, subject, /^biceps_femoris_long_head_r$/, 0.6);
     expect(relaxed.peakMm).toBeGreaterThan(1);
     expect(relaxed.settleSeconds).toBeLessThan(0.5);
     expect(tense.peakMm).toBeLessThan(relaxed.peakMm);
@@ -72,20 +75,20 @@ describe.for(['scenes/real/walk.json', 'scenes/walk.json'])('the body of %s', { 
 
   test('stays whole with every muscle fully active', async (context) => {
     const subject = await subjectOf(context);
-    const take = (await clipTake(subject, 'walk', () => 1)).slice(0, 30);
-    const tissue = startTissue(await rigOf(context), subject.body, take[0]);
-    for (const frame of take) play(tissue, frame);
+    const recording = (await recordClip(subject, 'walk', () => 1)).slice(0, 30);
+    const tissue = startTissue(await setupOf(context), subject.body, recording[0]);
+    for (const frame of recording) play(tissue, frame);
     expect((await tissue.readShape()).offsets.every((offset) => Math.abs(offset) < 0.3)).toBe(true);
     tissue.dispose();
   });
 
   test('is the same on both back ends after half a second', async (context) => {
     const subject = await subjectOf(context);
-    const take = await sceneTake(subject, 32 / 60);
+    const recording = await recordScene(subject, 32 / 60);
     const ends = [];
     for (const kind of ['gpu', 'cpu']) {
       ends.push(
-        (await recordSurfaces(await rigOf(context, kind), subject, take, {})).surfaces.slice(
+        (await recordSurfaces(await setupOf(context, kind), subject, recording, {})).surfaces.slice(
           -subject.body.muscles.length,
         ),
       );

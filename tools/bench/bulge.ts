@@ -1,12 +1,14 @@
 import { vec3d } from 'wgpu-matrix';
 import { clipFromKeys, keyedClipSchema } from '../../engine/authoring/motion/keyed-clip.ts';
 import { InputError } from '../../engine/core/errors.ts';
-import { type Poses, unposePoint } from '../../engine/core/geometry/poses.ts';
+import { type Poses, restPoses, unposePoint } from '../../engine/core/geometry/poses.ts';
 import type { Vec3 } from '../../engine/core/geometry/vectors.ts';
 import { poseFigure } from '../../engine/simulation/skeleton/kinematics.ts';
 import { surfaceOf } from '../../engine/simulation/tissue/measure.ts';
-import type { Tissue } from '../../engine/simulation/tissue/tissue.ts';
-import { retargeter, type Subject } from './takes.ts';
+import { packTissue } from '../../engine/simulation/tissue/packing/pack.ts';
+import { Tissue } from '../../engine/simulation/tissue/tissue.ts';
+import { percent, tissueBench } from './bench.ts';
+import { loadSubject, retargeter, type Subject } from './recordings.ts';
 
 /** What is tensed together; the muscle whose outer face is watched; and the way that it faces, on the right side. */
 export const GROUPS: Record<string, readonly [tensed: RegExp, watched: RegExp, outward: Vec3]> = {
@@ -31,6 +33,62 @@ const UPPER_ARM = /^(biceps_brachii|triceps|brachialis|coracobrachialis).*_r$/;
 /** Metres: the radius of the spot on a belly whose height is read. */
 const SPOT = 0.015;
 const HOLD_TICKS = 40;
+/** Degrees. */
+const FLEXION = 100;
+const LIGHT_EFFORT = 0.3;
+
+export const benchBulge = tissueBench(async ({ backend, settings }, options, progress) => {
+  const subject = await loadSubject(options);
+  const tissue = new Tissue(backend, packTissue(subject.body, settings));
+  const arm = await measureArm(tissue, subject);
+  progress(0.2, 'tensing');
+  const risesMm = await measureRises(tissue, subject);
+  tissue.dispose();
+  return {
+    figures: { arm, risesMm, scene: subject.scene.file },
+    lines: [
+      `the upper arm's muscles: ${arm.straightMm.toFixed(0)} mm round; bent ${percent(arm.bentGain)} more; bent and tensed ${percent(arm.tensedGain)} more`,
+      ...Object.entries(risesMm).map(
+        ([group, { light, full }]) =>
+          `${group} rises ${light.toFixed(1)} mm at activation ${LIGHT_EFFORT}, and ${full.toFixed(1)} at 1`,
+      ),
+    ],
+  };
+});
+
+/** The girth in the middle of a straight, relaxed arm, and its gain when bent; and when tensed too, at its largest. */
+export async function measureArm(tissue: Tissue, subject: Subject) {
+  const [straight, bent] = [0, FLEXION].map((degrees) => armPose(subject, degrees));
+  const girths = async (poses: Poses, activation: number, shares: number[]) => {
+    const surfaces = await hold(tissue, poses, () => activation);
+    return Math.max(...shares.map((share) => armGirth(subject, surfaces, poses, share)));
+  };
+  tissue.reset(straight);
+  const girth = await girths(straight, 0, [0.5]);
+  return {
+    straightMm: 1000 * girth,
+    bentGain: (await girths(bent, 0, [0.5])) / girth - 1,
+    tensedGain: (await girths(bent, 1, [0.4, 0.5, 0.6, 0.7])) / girth - 1,
+  };
+}
+
+/** How far each group's outer face moves out when it alone is tensed, in the rest pose, mm. */
+export async function measureRises(tissue: Tissue, subject: Subject, ticks = HOLD_TICKS) {
+  const poses = restPoses(subject.body.fields.length);
+  tissue.reset(poses);
+  const relaxed = await hold(tissue, poses, () => 0, ticks);
+  const state = await tissue.saveState();
+  const rises: Record<string, { light: number; full: number }> = {};
+  for (const [group, [tensed]] of Object.entries(GROUPS)) {
+    const riseAt = async (activation: number) => {
+      const surfaces = await hold(tissue, poses, (name) => (tensed.test(name) ? activation : 0), ticks);
+      return 1000 * (faceHeight(subject, group, surfaces) - faceHeight(subject, group, relaxed));
+    };
+    tissue.loadState(state);
+    rises[group] = { light: await riseAt(LIGHT_EFFORT), full: await riseAt(1) };
+  }
+  return rises;
+}
 
 /** Holds a pose and activations, and returns every muscle's surface. */
 export async function hold(

@@ -8,7 +8,7 @@ import { readSurfaces } from '../../engine/formats/surfaces.ts';
 import { packTissue } from '../../engine/simulation/tissue/packing/pack.ts';
 import type { TissueSettings } from '../../engine/simulation/tissue/settings.ts';
 import { Tissue } from '../../engine/simulation/tissue/tissue.ts';
-import { type Rig, timed } from './bench.ts';
+import { type SolverSetup, timed } from './bench.ts';
 import { looseMuscle, specimenModel } from './specimens.ts';
 
 const LATTICE = { tets: 100_000, cageVertices: 400 };
@@ -42,12 +42,12 @@ export async function loadBunny(): Promise<Lattice> {
 }
 
 export async function recoverBunny(
-  rig: Rig,
+  setup: SolverSetup,
   lattice: Lattice,
   multigrid: boolean,
   substeps: number,
 ): Promise<Recovery> {
-  const { backend, settings } = rig;
+  const { backend, settings } = setup;
   const rest = lattice.positions;
   const tissue = new Tissue(
     backend,

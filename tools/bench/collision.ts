@@ -2,29 +2,29 @@ import { TICK_SECONDS } from '../../engine/core/time.ts';
 import { worseOf } from '../../engine/simulation/tissue/measure.ts';
 import { describeTissue } from '../run/report.ts';
 import { median, percent, timed, tissueBench } from './bench.ts';
-import { loadSubject, play, playMeasured, sceneTake, startTissue } from './takes.ts';
+import { loadSubject, play, playMeasured, recordScene, startTissue } from './recordings.ts';
 
 /** A stride and a little. */
 const SECONDS = 1.2;
 
-export const benchCollision = tissueBench(async (rig, options) => {
+export const benchCollision = tissueBench(async (setup, options) => {
   const subject = await loadSubject(options);
-  const take = await sceneTake(subject, options.seconds ?? SECONDS);
+  const recording = await recordScene(subject, options.seconds ?? SECONDS);
   const start = (collision: boolean) =>
-    startTissue({ ...rig, settings: { ...rig.settings, collision } }, subject.body, take[0]);
+    startTissue({ ...setup, settings: { ...setup.settings, collision } }, subject.body, recording[0]);
 
   // Tick by tick in turn, so that a busy moment slows both alike.
   const timedPair = [start(true), start(false)];
   const times: number[][] = [[], []];
-  for (const frame of take) {
-    for (const [i, tissue] of timedPair.entries()) times[i].push(await timed(rig.backend, () => play(tissue, frame)));
+  for (const frame of recording) {
+    for (const [i, tissue] of timedPair.entries()) times[i].push(await timed(setup.backend, () => play(tissue, frame)));
   }
   for (const tissue of timedPair) tissue.dispose();
 
   const runs = [];
   for (const [i, collision] of [true, false].entries()) {
     const tissue = start(collision);
-    const ticks = await playMeasured(tissue, take);
+    const ticks = await playMeasured(tissue, recording);
     tissue.dispose();
     runs.push({
       collision,

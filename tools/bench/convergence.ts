@@ -1,7 +1,7 @@
 import { surfaceOf } from '../../engine/simulation/tissue/measure.ts';
 import type { TissueSettings } from '../../engine/simulation/tissue/settings.ts';
-import { median, type Rig, timed } from './bench.ts';
-import { play, type Subject, startTissue, type Take } from './takes.ts';
+import { median, type SolverSetup, timed } from './bench.ts';
+import { play, type Recording, type Subject, startTissue } from './recordings.ts';
 
 const SAMPLE_TICKS = 4;
 
@@ -13,14 +13,19 @@ export interface Trial {
   readonly errorMm: number;
 }
 
-/** Plays the take, and keeps every muscle's surface at regular ticks. */
-export async function recordSurfaces(rig: Rig, { body }: Subject, take: Take, change: Partial<TissueSettings>) {
-  const settings = { ...rig.settings, ...change };
-  const tissue = startTissue({ ...rig, settings }, body, take[0]);
+/** Plays the recording, and keeps every muscle's surface at regular ticks. */
+export async function recordSurfaces(
+  setup: SolverSetup,
+  { body }: Subject,
+  recording: Recording,
+  change: Partial<TissueSettings>,
+) {
+  const settings = { ...setup.settings, ...change };
+  const tissue = startTissue({ ...setup, settings }, body, recording[0]);
   const times: number[] = [];
   const surfaces: Float32Array[] = [];
-  for (const [tick, frame] of take.entries()) {
-    times.push(await timed(rig.backend, () => play(tissue, frame)));
+  for (const [tick, frame] of recording.entries()) {
+    times.push(await timed(setup.backend, () => play(tissue, frame)));
     if ((tick + 1) % SAMPLE_TICKS !== 0) continue;
     const shape = await tissue.readShape();
     surfaces.push(...body.muscles.map((_, muscle) => surfaceOf(tissue.packed, muscle, shape)));

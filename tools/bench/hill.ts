@@ -1,8 +1,8 @@
 import { activeCurve, passiveCurve } from '../../engine/simulation/hill/curves.ts';
 import type { Plot } from '../picture/plot.ts';
-import { percent, type Rig, tissueBench } from './bench.ts';
+import { percent, type SolverSetup, tissueBench } from './bench.ts';
 import { bicepsSection } from './biceps.ts';
-import { loadSubject } from './takes.ts';
+import { loadSubject } from './recordings.ts';
 import { type Bar, shortening, tensileTest } from './tensile-test.ts';
 
 export const BARS: readonly Bar[] = [
@@ -27,9 +27,14 @@ export interface Pull {
   readonly law: number;
 }
 
-export async function pullBar(rig: Rig, bar: Bar, lengths = LENGTHS, activations = ACTIVATIONS): Promise<Pull[]> {
-  const pull = tensileTest(rig, bar);
-  const pullWithoutFibres = tensileTest({ ...rig, settings: { ...rig.settings, fibres: false } }, bar);
+export async function pullBar(
+  setup: SolverSetup,
+  bar: Bar,
+  lengths = LENGTHS,
+  activations = ACTIVATIONS,
+): Promise<Pull[]> {
+  const pull = tensileTest(setup, bar);
+  const pullWithoutFibres = tensileTest({ ...setup, settings: { ...setup.settings, fibres: false } }, bar);
   const pulls: Pull[] = [];
   for (const length of lengths) {
     const matrix = await pullWithoutFibres(length, 0);
@@ -44,25 +49,29 @@ export async function pullBar(rig: Rig, bar: Bar, lengths = LENGTHS, activations
 export const forceErrorOf = (pulls: readonly Pull[]): number =>
   Math.max(...pulls.map(({ fibre, law }) => Math.abs(fibre - law)));
 
-export const benchHill = tissueBench(async (rig, options, progress) => {
+export const benchHill = tissueBench(async (setup, options, progress) => {
   const bars = [];
   for (const bar of BARS) {
     progress(bars.length / 4, 'pulling bars');
-    const pulls = await pullBar(rig, bar);
+    const pulls = await pullBar(setup, bar);
     bars.push({ tets: 6 * bar.cells[0] * bar.cells[1] * bar.cells[2], forceError: forceErrorOf(pulls), pulls });
   }
   const forceError = Math.max(...bars.map((bar) => bar.forceError));
   const matrixShare = Math.max(...bars.flatMap(({ pulls }) => pulls.map(({ matrix }) => Math.abs(matrix))));
   const lifts = [];
   for (const activation of EFFORTS)
-    lifts.push({ activation, shortening: await shortening(rig, BARS[0], LOAD, activation) });
+    lifts.push({ activation, shortening: await shortening(setup, BARS[0], LOAD, activation) });
 
   progress(0.75, 'curling');
   const subject = await loadSubject(options);
   const biceps = {
-    relaxed: await bicepsSection(rig, subject, 0),
-    tense: await bicepsSection(rig, subject, CURL_EFFORT),
-    withoutFibres: await bicepsSection({ ...rig, settings: { ...rig.settings, fibres: false } }, subject, CURL_EFFORT),
+    relaxed: await bicepsSection(setup, subject, 0),
+    tense: await bicepsSection(setup, subject, CURL_EFFORT),
+    withoutFibres: await bicepsSection(
+      { ...setup, settings: { ...setup.settings, fibres: false } },
+      subject,
+      CURL_EFFORT,
+    ),
   };
   const bicepsGain = biceps.tense / biceps.relaxed - 1;
   const area = (squareMetres: number): string => `${(1e4 * squareMetres).toFixed(1)} cm²`;

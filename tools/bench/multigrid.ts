@@ -1,20 +1,20 @@
 import type { TissueSettings } from '../../engine/simulation/tissue/settings.ts';
-import { type BenchOptions, type BenchResult, percent, type Rig, tissueBench } from './bench.ts';
+import { type BenchOptions, type BenchResult, percent, type SolverSetup, tissueBench } from './bench.ts';
 import { CANTILEVER, LOAD_CASES, measureBias } from './bias.ts';
 import { loadBunny, type Recovery, recoverBunny } from './bunny.ts';
 import { costOfError, recordSurfaces, rmsDistanceMm, type Trial } from './convergence.ts';
-import { loadSubject, sceneTake } from './takes.ts';
+import { loadSubject, recordScene } from './recordings.ts';
 
 const BUNNY_SUBSTEPS = { cycled: [1, 2, 4], plain: [1, 2, 4, 8, 16] };
 const BODY_SUBSTEPS = { cycled: [2, 8], plain: [16, 32, 64, 128], reference: 320 };
 /** One step of the walk. */
 const BODY_SECONDS = 0.6;
 
-export const benchMultigrid = tissueBench(async (rig, options, progress) => {
+export const benchMultigrid = tissueBench(async (setup, options, progress) => {
   const parts: BenchResult[] = [];
   for (const part of [bunnyPart, biasPart, bodyPart]) {
     progress(parts.length / 3);
-    parts.push(await part(rig, options));
+    parts.push(await part(setup, options));
   }
   return {
     figures: Object.assign({}, ...parts.map(({ figures }) => figures)),
@@ -23,10 +23,10 @@ export const benchMultigrid = tissueBench(async (rig, options, progress) => {
   };
 });
 
-async function biasPart(rig: Rig): Promise<BenchResult> {
+async function biasPart(setup: SolverSetup): Promise<BenchResult> {
   const bars = [];
   for (const [name, load] of Object.entries(LOAD_CASES))
-    bars.push({ name, ...(await measureBias(rig, CANTILEVER, load)) });
+    bars.push({ name, ...(await measureBias(setup, CANTILEVER, load)) });
   const bias = Math.max(...bars.map((bar) => bar.bias));
   const lines = bars.map(
     ({ name, tipMm, referenceMm, restSeconds }) =>
@@ -35,12 +35,12 @@ async function biasPart(rig: Rig): Promise<BenchResult> {
   return { figures: { bias, bars }, lines: [...lines, `bias ${percent(bias)}`] };
 }
 
-async function bunnyPart(rig: Rig): Promise<BenchResult> {
+async function bunnyPart(setup: SolverSetup): Promise<BenchResult> {
   const lattice = await loadBunny();
   const runs = { cycled: [] as Recovery[], plain: [] as Recovery[] };
   for (const kind of ['cycled', 'plain'] as const) {
     for (const substeps of BUNNY_SUBSTEPS[kind])
-      runs[kind].push(await recoverBunny(rig, lattice, kind === 'cycled', substeps));
+      runs[kind].push(await recoverBunny(setup, lattice, kind === 'cycled', substeps));
   }
   const quickest = (all: readonly Recovery[]): Recovery => all.reduce((best, run) => (run.ms < best.ms ? run : best));
   const on = quickest(runs.cycled);
@@ -75,12 +75,15 @@ async function bunnyPart(rig: Rig): Promise<BenchResult> {
   };
 }
 
-async function bodyPart(rig: Rig, options: BenchOptions): Promise<BenchResult> {
+async function bodyPart(setup: SolverSetup, options: BenchOptions): Promise<BenchResult> {
   const subject = await loadSubject(options);
-  const take = await sceneTake(subject, options.seconds ?? BODY_SECONDS);
-  const reference = await recordSurfaces(rig, subject, take, { multigrid: false, substeps: BODY_SUBSTEPS.reference });
+  const recording = await recordScene(subject, options.seconds ?? BODY_SECONDS);
+  const reference = await recordSurfaces(setup, subject, recording, {
+    multigrid: false,
+    substeps: BODY_SUBSTEPS.reference,
+  });
   async function trial(change: Partial<TissueSettings>): Promise<Trial> {
-    const { surfaces, ...cost } = await recordSurfaces(rig, subject, take, change);
+    const { surfaces, ...cost } = await recordSurfaces(setup, subject, recording, change);
     return { ...cost, errorMm: rmsDistanceMm(surfaces, reference.surfaces) };
   }
   const own = await trial({});

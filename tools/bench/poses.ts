@@ -2,18 +2,18 @@ import { TICK_SECONDS } from '../../engine/core/time.ts';
 import { percentile, surfaceOf, type TissueFigures, worseOf } from '../../engine/simulation/tissue/measure.ts';
 import type { Tissue } from '../../engine/simulation/tissue/tissue.ts';
 import { describeTissue } from '../run/report.ts';
-import { type Rig, tissueBench } from './bench.ts';
+import { type SolverSetup, tissueBench } from './bench.ts';
 import {
-  clipTake,
   held,
   loadSubject,
   play,
   playMeasured,
+  type Recording,
+  recordClip,
+  recordScene,
   type Subject,
-  sceneTake,
   startTissue,
-  type Take,
-} from './takes.ts';
+} from './recordings.ts';
 import { measureWobble } from './wobble.ts';
 
 /** The muscles that work in each hard pose are at `EFFORT_WEIGHT`, and the others at `TONE`. */
@@ -28,20 +28,20 @@ const REST_TICKS = 30;
 const THIGH_AND_CALF = /^(vastus_lateralis|biceps_femoris_long_head|gastrocnemius_medial\w*)_r$/;
 const TENSE = 0.6;
 
-/** The worst figures of a take; and, back in the pose that it began in, the 99th percentile of the surface's change. */
-export async function measureTake(
-  rig: Rig,
+/** The worst figures of a recording; and, back in the pose that it began in, the 99th percentile of the surface's change. */
+export async function measureRecording(
+  setup: SolverSetup,
   { body }: Subject,
-  take: Take,
+  recording: Recording,
   every = 1,
 ): Promise<TissueFigures & { returnMm: number }> {
-  const tissue = startTissue(rig, body, take[0]);
+  const tissue = startTissue(setup, body, recording[0]);
   const settle = (): Promise<Float32Array[]> => {
-    for (const frame of held(take[0], REST_TICKS)) play(tissue, frame);
+    for (const frame of held(recording[0], REST_TICKS)) play(tissue, frame);
     return surfacesOf(tissue);
   };
   const before = await settle();
-  const worst = (await playMeasured(tissue, take, every)).reduce(worseOf);
+  const worst = (await playMeasured(tissue, recording, every)).reduce(worseOf);
   const after = await settle();
   tissue.dispose();
   const moves = before.flatMap((points, muscle) =>
@@ -57,24 +57,24 @@ async function surfacesOf(tissue: Tissue): Promise<Float32Array[]> {
   return tissue.packed.muscles.map((_, muscle) => surfaceOf(tissue.packed, muscle, shape));
 }
 
-export const hardPoseTake = (subject: Subject, name: keyof typeof HARD_POSES): Promise<Take> =>
-  clipTake(subject, name, (muscle) => (HARD_POSES[name].test(muscle) ? EFFORT_WEIGHT : TONE));
+export const recordHardPose = (subject: Subject, name: keyof typeof HARD_POSES): Promise<Recording> =>
+  recordClip(subject, name, (muscle) => (HARD_POSES[name].test(muscle) ? EFFORT_WEIGHT : TONE));
 
-export const benchPoses = tissueBench(async (rig, options, progress) => {
+export const benchPoses = tissueBench(async (setup, options, progress) => {
   const subject = await loadSubject(options);
-  const takes = {
-    walk: await sceneTake(subject, options.seconds ?? WALK_SECONDS),
-    'deep-squat': await hardPoseTake(subject, 'deep-squat'),
-    overhead: await hardPoseTake(subject, 'overhead'),
+  const recordings = {
+    walk: await recordScene(subject, options.seconds ?? WALK_SECONDS),
+    'deep-squat': await recordHardPose(subject, 'deep-squat'),
+    overhead: await recordHardPose(subject, 'overhead'),
   };
   const poses = [];
-  for (const [name, take] of Object.entries(takes)) {
+  for (const [name, recording] of Object.entries(recordings)) {
     progress(poses.length / 4, name);
-    poses.push({ name, ...(await measureTake(rig, subject, take)) });
+    poses.push({ name, ...(await measureRecording(setup, subject, recording)) });
   }
   const wobbles = [
-    ...(await measureWobble(rig, subject, THIGH_AND_CALF, 0)),
-    ...(await measureWobble(rig, subject, THIGH_AND_CALF, TENSE)),
+    ...(await measureWobble(setup, subject, THIGH_AND_CALF, 0)),
+    ...(await measureWobble(setup, subject, THIGH_AND_CALF, TENSE)),
   ];
   return {
     figures: { poses, wobbles, scene: subject.scene.file },

@@ -5,7 +5,7 @@ import type { TissueModel } from '../../engine/simulation/tissue/model.ts';
 import { packTissue } from '../../engine/simulation/tissue/packing/pack.ts';
 import { pinReactions } from '../../engine/simulation/tissue/reactions.ts';
 import { Tissue } from '../../engine/simulation/tissue/tissue.ts';
-import type { Rig } from './bench.ts';
+import type { SolverSetup } from './bench.ts';
 import { type BarShape, barMuscle, pulledPoses, specimenModel, tipOffset } from './specimens.ts';
 
 export type Bar = Omit<BarShape, 'clampedEnds'>;
@@ -14,7 +14,7 @@ const RAMP_TICKS = 20;
 const HOLD_TICKS = 40;
 
 /** Returns a function that holds the bar at a fibre length and activation, and gives its pull over its peak force. */
-export function tensileTest({ backend, settings }: Rig, shape: Bar) {
+export function tensileTest({ backend, settings }: SolverSetup, shape: Bar) {
   const [length, height, width] = shape.size;
   const bar = barMuscle({ ...shape, clampedEnds: 2 });
   const grips = placePoints(bar.pins, bar.lattice.tets, bar.lattice.positions);
@@ -51,7 +51,7 @@ const FAR = 50;
 
 /** The share of its length by which the bar shortens against a constant load, given as a share of its peak force. */
 export async function shortening(
-  { backend, settings }: Rig,
+  { backend, settings }: SolverSetup,
   shape: Bar,
   load: number,
   activation: number,

@@ -2,9 +2,9 @@ import { POSE_STRIDE, restPoses } from '../../engine/core/geometry/poses.ts';
 import { placePoints } from '../../engine/core/geometry/tets.ts';
 import { TICK_SECONDS } from '../../engine/core/time.ts';
 import { verticesOf } from '../../engine/simulation/tissue/measure.ts';
-import type { Rig } from './bench.ts';
+import type { SolverSetup } from './bench.ts';
 import { rmsDistanceMm } from './convergence.ts';
-import { type Frame, held, play, type Subject, startTissue } from './takes.ts';
+import { type Frame, held, play, type Subject, startTissue } from './recordings.ts';
 
 /** m/s downwards: about what a shank loses at heel strike in a brisk walk. */
 const IMPACT_SPEED = 0.6;
@@ -23,7 +23,12 @@ export interface Wobble {
 }
 
 /** Lowers the standing body steadily and stops it dead, with the named muscles at `activation` and the rest relaxed. */
-export async function measureWobble(rig: Rig, { body }: Subject, names: RegExp, activation: number): Promise<Wobble[]> {
+export async function measureWobble(
+  setup: SolverSetup,
+  { body }: Subject,
+  names: RegExp,
+  activation: number,
+): Promise<Wobble[]> {
   const watched = [...body.muscles.keys()].filter((muscle) => names.test(body.muscles[muscle].name));
   const activations = body.muscles.map((_, muscle) => (watched.includes(muscle) ? activation : 0));
   const fall = Array.from({ length: FALL_TICKS + 1 }, (_, tick): Frame => {
@@ -33,7 +38,7 @@ export async function measureWobble(rig: Rig, { body }: Subject, names: RegExp, 
       activations,
     };
   });
-  const tissue = startTissue(rig, body, fall[0]);
+  const tissue = startTissue(setup, body, fall[0]);
   for (const frame of fall) play(tissue, frame);
   const offsets: Float32Array[] = [];
   for (const frame of held(fall[FALL_TICKS], WATCH_TICKS)) {

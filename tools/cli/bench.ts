@@ -14,6 +14,7 @@ const BENCHES: Record<string, () => Promise<Bench>> = {
   peers: async () => (await import('../bench/peers/peers.ts')).benchPeers,
   body: async () => (await import('../bench/body.ts')).benchBody,
   poses: async () => (await import('../bench/poses.ts')).benchPoses,
+  bulge: async () => (await import('../bench/bulge.ts')).benchBulge,
   flesh: async () => (await import('../bench/flesh.ts')).benchFlesh,
   train: async () => (await import('../bench/train.ts')).benchTrain,
   policy: async () => (await import('../bench/policy.ts')).benchPolicy,

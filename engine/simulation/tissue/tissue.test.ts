@@ -2,8 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { vec3d } from 'wgpu-matrix';
 import { openBackend } from '../../../api/node/backends.ts';
 import { rmsDistanceMm } from '../../../tools/bench/convergence.ts';
+import { loadSubject, play, recordClip, startTissue } from '../../../tools/bench/recordings.ts';
 import { barMuscle, specimenModel } from '../../../tools/bench/specimens.ts';
-import { clipTake, loadSubject, play, startTissue } from '../../../tools/bench/takes.ts';
 import { BACKEND_KINDS, sharedBackends } from '../../../tools/testing/backends.ts';
 import { boxSurface } from '../../../tools/testing/shapes.ts';
 import { Random } from '../../../tools/train/random.ts';
@@ -115,9 +115,9 @@ describe('a curling arm', async () => {
   const settings = tissueSettings('low');
 
   async function curl(backend, activation = 0.3) {
-    const take = (await clipTake(subject, 'curl', () => activation)).slice(30, 61);
-    const tissue = startTissue({ backend, settings }, subject.body, take[0]);
-    for (const frame of take) play(tissue, frame);
+    const recording = (await recordClip(subject, 'curl', () => activation)).slice(30, 61);
+    const tissue = startTissue({ backend, settings }, subject.body, recording[0]);
+    for (const frame of recording) play(tissue, frame);
     return tissue;
   }
 

@@ -4,7 +4,7 @@ import { TICK_SECONDS } from '../../../engine/core/time.ts';
 import { packTissue } from '../../../engine/simulation/tissue/packing/pack.ts';
 import type { TissueSettings } from '../../../engine/simulation/tissue/settings.ts';
 import { Tissue } from '../../../engine/simulation/tissue/tissue.ts';
-import { median, type Rig } from '../bench.ts';
+import { median, type SolverSetup } from '../bench.ts';
 import { clampEnds, looseMuscle, specimenModel } from '../specimens.ts';
 import {
   BULK_RATIO,
@@ -23,19 +23,19 @@ const SLACK = 0.75;
 const DETAIL_RATIOS = [1, 3];
 const INVERSIONS_TIMED = 15;
 
-export function fascicleSolver(rig: Rig): Solver {
-  const plain = setupOf(rig, 'plain', () => ({ multigrid: false }));
+export function fascicleSolver(setup: SolverSetup): Solver {
+  const plain = setupOf(setup, 'plain', () => ({ multigrid: false }));
   return {
     setups: DETAIL_RATIOS.map((ratio) =>
-      setupOf(rig, `V-cycle, detailStiffness ${ratio} κ`, (bulk) => ({ detailStiffness: ratio * bulk })),
+      setupOf(setup, `V-cycle, detailStiffness ${ratio} κ`, (bulk) => ({ detailStiffness: ratio * bulk })),
     ),
     converged: (problem) => ({ setup: plain, steps: Math.ceil(5 * waveSteps(problem)) }),
   };
 }
 
 /** The part of our time that goes to inverting the cage's matrix, in milliseconds a simulated second. */
-export function inversionMsPerSecond(rig: Rig, problem: Problem): number {
-  const tissue = barTissue(rig, problem, {});
+export function inversionMsPerSecond(setup: SolverSetup, problem: Problem): number {
+  const tissue = barTissue(setup, problem, {});
   const prepare = () => processorMs(() => tissue.solver.run('prepareCycle'));
   const times = Array.from({ length: INVERSIONS_TIMED }, () => {
     changeActivation(tissue);
@@ -56,7 +56,7 @@ function changeActivation({ activations }: Tissue): void {
 }
 
 function barTissue(
-  { backend, settings }: Rig,
+  { backend, settings }: SolverSetup,
   { lattice, shearModulus }: Problem,
   change: Partial<TissueSettings>,
 ): Tissue {
@@ -66,11 +66,11 @@ function barTissue(
   return new Tissue(backend, packTissue(specimenModel(muscle), { ...settings, ...material, ...change }));
 }
 
-function setupOf(rig: Rig, name: string, change: (bulk: number) => Partial<TissueSettings>): Setup {
+function setupOf(setup: SolverSetup, name: string, change: (bulk: number) => Partial<TissueSettings>): Setup {
   return {
     name,
     start(problem, substeps) {
-      const tissue = barTissue(rig, problem, { ...change(BULK_RATIO * problem.shearModulus), substeps });
+      const tissue = barTissue(setup, problem, { ...change(BULK_RATIO * problem.shearModulus), substeps });
       // Our gravity is along −Y, so it is the bar that turns.
       const poses = restPoses(2);
       const turn = quatd.rotationTo(problem.down, [0, -1, 0]);

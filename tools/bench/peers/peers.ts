@@ -41,9 +41,9 @@ export async function matchedJolt(jolt: JoltModule, problem: Problem, deflection
   return joltSolver(jolt, springScale);
 }
 
-const contest = tissueBench(async (rig, _, progress) => {
+const contest = tissueBench(async (setup, _, progress) => {
   const cases: Case[] = [];
-  const [ours, joltModule, mujoco] = [fascicleSolver(rig), await loadJolt(), await mujocoSolver()];
+  const [ours, joltModule, mujoco] = [fascicleSolver(setup), await loadJolt(), await mujocoSolver()];
   for (const load of Object.keys(LOADS) as (keyof typeof LOADS)[]) {
     let jolt: Solver | undefined;
     for (const cells of MESHES) {
@@ -53,7 +53,7 @@ const contest = tissueBench(async (rig, _, progress) => {
       const fascicle = await tune(ours, problem);
       jolt ??= await matchedJolt(joltModule, problem, fascicle.converged.deflectionMm);
       const peers = { jolt: await tune(jolt, problem), mujoco: await tune(mujoco, problem) };
-      const inversionShare = inversionMsPerSecond(rig, problem) / fascicle.best.msPerSecond;
+      const inversionShare = inversionMsPerSecond(setup, problem) / fascicle.best.msPerSecond;
       cases.push({ load, tets, inversionShare, fascicle, ...peers });
     }
   }

@@ -3,8 +3,8 @@ import { placePoints } from '../../../core/geometry/tets.ts';
 import { clamp, sum } from '../../../core/math.ts';
 import { SKIN_INFLUENCES, type TissueModel } from '../model.ts';
 import { along } from './material.ts';
-import { outwardField } from './outward.ts';
-import { forEachNear, type Patch, type PatchedMuscle, patchMuscle } from './patches.ts';
+import { outwardDirections } from './outward.ts';
+import { forEachNear, type PatchedMuscle, patchMuscle } from './patches.ts';
 import { type Path, pathOf } from './path.ts';
 
 // A real belly bulges because its fibres pull on aponeuroses and its sheath holds the pressure in. Both are far finer
@@ -13,19 +13,21 @@ import { type Path, pathOf } from './path.ts';
 // thickens a calf muscle by 5 to 7 mm, and to the tenth that a flexed arm gains in girth.
 
 /** A full belly stands off by this share of its size, but by no more than this share of the size of all the body's flesh. */
-const LIFT = { ofMuscle: 0.15, ofBody: 0.0275 };
+const LIFT = { ofMuscle: 0.18, ofBody: 0.025 };
 /** Its edges and ends sink by this share of that. */
-const SINK = 0.1;
+const SINK = 0.5;
+/** A sheet thinner than this share of its size rises less: the abdominal wall is a girdle, which effort must not widen. */
+const STOUT = 0.18;
 /** Pressure rounds its section: it gets this much deeper, and as much narrower. */
-const ROUNDING = 0.15;
+const ROUNDING = 0.23;
 /** Its middle gets this much thicker than its ends. */
 const GATHERING = 0.3;
-/** N/m for each m³, at full activation: a few times what fibres at peak stress, 10 cm long, resist bending with. */
-const TAUTNESS = 1.5e9;
+/** N/m for each m³, at full activation: eight times σ0 (π / L)², with which taut fibres 10 cm long resist bending. */
+const TAUTNESS = 2.4e9;
 /** The share of that which is let go where two bones carry a vertex equally, since skinning is at its worst there. */
-const JOINT_RELIEF = 0.7;
+const JOINT_RELIEF = 0.8;
 /** Reaches, over the muscle's size: of the section about a patch, of a vertex's blend of sections, and of a pin's hold. */
-const REACH = { section: 0.45, blend: 0.32, pin: 0.54 };
+const REACH = { section: 0.45, blend: 0.32, pin: 0.6 };
 
 /** Displacements of the lattice at rest are vertexCount × 3, in metres. */
 export interface BellyShape {
@@ -56,12 +58,12 @@ interface Section {
 export function bellyShapes({ muscles, fields }: TissueModel): (BellyShape | undefined)[] {
   const patched = muscles.map((muscle) => patchMuscle(muscle, fields.length));
   const bodySize = Math.cbrt(sum(patched.map(({ size }) => size ** 3)));
-  const outwardAt = outwardField(patched);
-  return patched.map((own) => {
-    if (own.patches.length === 0) return undefined;
-    const path = pathOf(own);
+  const paths = patched.map((own) => (own.patches.length > 0 ? pathOf(own) : undefined));
+  const outwards = outwardDirections(patched, paths);
+  return patched.map((own, i) => {
+    const path = paths[i];
     const lift = Math.min(LIFT.ofMuscle * own.size, LIFT.ofBody * bodySize);
-    return path && { path, ...shapeVertices(own, sectionsOf(own, outwardAt), lift) };
+    return path && { path, ...shapeVertices(own, sectionsOf(own, outwards[i]), lift) };
   });
 }
 
@@ -81,11 +83,13 @@ function shapeVertices(
     const offset = vec3d.sub(place, centre);
     const [up, aside] = [vec3d.dot(offset, normal), vec3d.dot(offset, sideways)];
     const dome = smoothstep(fullness / (fullest || 1));
-    const lift = fullLift * (dome - SINK * flesh);
+    const lift = fullLift * (dome - SINK * flesh * (1 - dome));
+    const stoutness = smoothstep(thickness / (STOUT * patched.size));
     const [rounding, gathering] = [ROUNDING * dome, GATHERING * (dome - 0.5) * flesh];
     for (let axis = 0; axis < 3; axis++) {
       const [depth, width] = [up * normal[axis], aside * sideways[axis]];
-      rises[3 * vertex + axis] = lift * normal[axis] + rounding * (depth - width) + gathering * (depth + width);
+      rises[3 * vertex + axis] =
+        stoutness * (lift * normal[axis] + rounding * (depth - width) + gathering * (depth + width));
       swells[3 * vertex + axis] = dome * thickness * normal[axis] + flesh * (depth + width);
     }
     const heaviest = muscle.skin.weights[SKIN_INFLUENCES * vertex];
@@ -95,9 +99,8 @@ function shapeVertices(
 }
 
 /** One for each patch. */
-function sectionsOf({ muscle, size, patches }: PatchedMuscle, outwardAt: (patch: Patch) => Float64Array): Section[] {
+function sectionsOf({ muscle, size, patches }: PatchedMuscle, outwards: readonly Float64Array[]): Section[] {
   const pins = placePoints(muscle.pins, muscle.lattice.tets, muscle.lattice.positions);
-  const outwards = patches.map(outwardAt);
   return patches.map(({ centre, fibre, tendon }) => {
     const section = { ...emptySection(), flesh: 1 - tendon, fibre };
     const outward = vec3d.create();

@@ -16,9 +16,9 @@ import { measureTissue, type TissueFigures } from '../../engine/simulation/tissu
 import { packTissue } from '../../engine/simulation/tissue/packing/pack.ts';
 import { Tissue } from '../../engine/simulation/tissue/tissue.ts';
 import { warn } from '../cli/terminal.ts';
-import { type BenchOptions, type Rig, sceneOf } from './bench.ts';
+import { type BenchOptions, type SolverSetup, sceneOf } from './bench.ts';
 
-// A take is what drives the tissue, tick by tick. Tissue never feeds back, so one take serves any solver settings.
+// A recording is what drives the tissue, tick by tick. Tissue never feeds back, so one recording serves any solver settings.
 
 export interface Frame {
   readonly poses: Poses;
@@ -26,7 +26,7 @@ export interface Frame {
   readonly activations: readonly number[];
 }
 
-export type Take = readonly Frame[];
+export type Recording = readonly Frame[];
 
 /** A scene's first character. */
 export interface Subject {
@@ -43,28 +43,28 @@ export async function loadSubject(options: Pick<BenchOptions, 'scene' | 'quality
 }
 
 /** The scene as it really runs, under its own controller. */
-export async function sceneTake({ scene, figure, body }: Subject, seconds: number): Promise<Take> {
+export async function recordScene({ scene, figure, body }: Subject, seconds: number): Promise<Recording> {
   const runtime = new Runtime(nodePlatform, { onWarning: warn });
   const [character] = await runtime.load(scene);
   const { Musculoskeleton, Skeleton } = runtime.world.components;
   const activations = Musculoskeleton.activations[character.entity];
   const retarget = retargeter({ figure, body });
   const lines = mapLines(body, figure);
-  const take = Array.from({ length: Math.round(seconds / TICK_SECONDS) }, () => {
+  const recording = Array.from({ length: Math.round(seconds / TICK_SECONDS) }, () => {
     runtime.step();
     const means = lines.map((own) => own.reduce((mean, line) => mean + activations[line] / own.length, 0));
     return { poses: retarget(Skeleton.poses[character.entity]), activations: means };
   });
   runtime.dispose();
-  return take;
+  return recording;
 }
 
 /** One pass of a shipped clip, played without dynamics, with each muscle at the activation given for its name. */
-export async function clipTake(
+export async function recordClip(
   subject: Subject,
   name: string,
   activationOf: (muscle: string) => number,
-): Promise<Take> {
+): Promise<Recording> {
   const { figure, body } = subject;
   const { reference } = await loadMotion(nodePlatform, figure, {
     file: packagePath('assets', 'clips', `${name}.json`),
@@ -87,7 +87,7 @@ export function retargeter({ figure, body }: Pick<Subject, 'figure' | 'body'>): 
 }
 
 /** A tissue that has settled in the first frame. */
-export function startTissue({ backend, settings }: Rig, body: Body, first: Frame): Tissue {
+export function startTissue({ backend, settings }: SolverSetup, body: Body, first: Frame): Tissue {
   const tissue = new Tissue(backend, packTissue(body, settings));
   tissue.activations.set(first.activations);
   tissue.settle(first.poses);
@@ -99,14 +99,14 @@ export function play(tissue: Tissue, { poses, activations }: Frame): void {
   tissue.step(poses);
 }
 
-/** Plays the take, and gives the figures of every tick, or of one in `every`. */
-export async function playMeasured(tissue: Tissue, take: Take, every = 1): Promise<TissueFigures[]> {
+/** Plays the recording, and gives the figures of every tick, or of one in `every`. */
+export async function playMeasured(tissue: Tissue, recording: Recording, every = 1): Promise<TissueFigures[]> {
   const figures: TissueFigures[] = [];
-  for (const [tick, frame] of take.entries()) {
+  for (const [tick, frame] of recording.entries()) {
     play(tissue, frame);
     if (tick % every === 0) figures.push(measureTissue(tissue.packed, await tissue.readShape(), frame.poses));
   }
   return figures;
 }
 
-export const held = (frame: Frame, ticks: number): Take => new Array<Frame>(ticks).fill(frame);
+export const held = (frame: Frame, ticks: number): Recording => new Array<Frame>(ticks).fill(frame);
