@@ -3,10 +3,9 @@ import type { Disturbances } from '../engine/simulation/control/controller.ts';
 import type { Motion } from '../engine/simulation/motion/motion.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import { compileMultibody, type MultibodyModel } from '../engine/simulation/skeleton/multibody.ts';
-import { packTissue } from '../engine/simulation/tissue/packing/pack.ts';
+import type { LearnedModel } from '../engine/simulation/skin/learned-model.ts';
 import { type TissueSettings, tissueSettings } from '../engine/simulation/tissue/settings.ts';
 import type { AnatomyModel } from '../engine/simulation/world.ts';
-import { loadBody } from './load-body.ts';
 import { type LoadedController, loadController } from './load-controller.ts';
 import type { Platform } from './platform.ts';
 import { loadScene, type Scene, type SceneCharacter, type SceneOverrides } from './scene.ts';
@@ -19,6 +18,7 @@ export class Assets {
   private clipsGiven = 0;
   private readonly controllers = new Map<Motion, Map<string, Promise<LoadedController>>>();
   private readonly anatomies = new Map<string, Promise<AnatomyModel | undefined>>();
+  private readonly learnedModels = new Map<string, Promise<LearnedModel>>();
 
   constructor(
     private readonly platform: Platform,
@@ -54,15 +54,27 @@ export class Assets {
   ): Promise<AnatomyModel | undefined> {
     const key = JSON.stringify([character.anatomyFile, character.description.figure, quality, settings]);
     return once(this.anatomies, key, async () => {
+      const [{ loadBody }, { packTissue }] = await Promise.all([
+        import('./load-body.ts'),
+        import('../engine/simulation/tissue/packing/pack.ts'),
+      ]);
       const body = await loadBody(this.platform, character, { quality, onProgress, onWarning: this.onWarning });
       return body && { body, packed: packTissue(body, tissueSettings(body.quality, settings)) };
     });
   }
 
+  learned(character: SceneCharacter): Promise<LearnedModel> {
+    const key = JSON.stringify([character.learnedFile, character.anatomyFile, character.description.figure]);
+    return once(this.learnedModels, key, async () =>
+      (await import('./load-learned.ts')).loadLearned(this.platform, character),
+    );
+  }
+
   dispose(): void {
     // Whoever asked for a model has been told of its failure.
     for (const model of this.multibodies.values()) model.then(({ compiled }) => compiled.delete()).catch(() => {});
-    for (const kept of [this.scenes, this.multibodies, this.controllers, this.anatomies]) kept.clear();
+    for (const kept of [this.scenes, this.multibodies, this.controllers, this.anatomies, this.learnedModels])
+      kept.clear();
   }
 
   /** A clip in memory is the same as an earlier one if its bytes are the same array. */

@@ -1,5 +1,5 @@
-import type { Quality } from '../engine/simulation/tissue/quality.ts';
-import type { AnatomyModel, World } from '../engine/simulation/world.ts';
+import type { Tier } from '../engine/simulation/tissue/quality.ts';
+import type { FleshSource, World } from '../engine/simulation/world.ts';
 import type { SceneCharacter } from './scene.ts';
 
 export type OnProgress = (share: number, step: string) => void;
@@ -10,7 +10,7 @@ export interface CharacterContext {
   readonly source: SceneCharacter;
   /** False if it has a controller that was not trained to turn. */
   readonly steers: boolean;
-  loadAnatomy(quality: Quality, onProgress?: OnProgress): Promise<AnatomyModel | undefined>;
+  loadFlesh(quality: Tier, onProgress?: OnProgress): Promise<FleshSource | undefined>;
   warn(message: string): void;
   /** Brings what is drawn up to date, between frames. */
   present(): void;

@@ -3,13 +3,14 @@ import type { HostSkeleton } from '../engine/authoring/rig/host-skeleton.ts';
 import type { JointMap } from '../engine/authoring/rig/roles.ts';
 import { InputError } from '../engine/core/errors.ts';
 import { POSE_STRIDE, posePoint } from '../engine/core/geometry/poses.ts';
+import { SKELETON_STEPS_PER_TICK } from '../engine/core/time.ts';
+import { setFlesh } from '../engine/simulation/flesh-sources.ts';
 import { findSaturation } from '../engine/simulation/follow/saturation.ts';
 import { setHost } from '../engine/simulation/modes.ts';
 import { findBone } from '../engine/simulation/skeleton/edits.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import { despawnCharacter } from '../engine/simulation/spawn.ts';
-import { spawnAnatomy } from '../engine/simulation/spawn-anatomy.ts';
-import { QUALITIES, type Quality } from '../engine/simulation/tissue/quality.ts';
+import { TIERS, type Tier } from '../engine/simulation/tissue/quality.ts';
 import type { Tissue } from '../engine/simulation/tissue/tissue.ts';
 import type { World } from '../engine/simulation/world.ts';
 import { checkNumber } from './arguments.ts';
@@ -20,6 +21,7 @@ import { namesOfLine, suggestMuscles } from './muscle-names.ts';
 import type { Skin, SkinOptions } from './skin.ts';
 
 const MAX_LOAD = 1000;
+const MAX_PERIOD = 60;
 
 type Numbers = { [index: number]: number };
 
@@ -207,12 +209,12 @@ export class Character {
 
   /** False fades its muscles to plain skinning, and true back again. A character without tissue needs `setQuality`. */
   get tissueEnabled(): boolean {
-    return this.tissue !== undefined && this.components.Anatomy.enabled[this.id];
+    return this.flesh.some(({ enabled }) => enabled[this.id]);
   }
 
   set tissueEnabled(enabled: boolean) {
-    if (this.tissue) this.components.Anatomy.enabled[this.id] = enabled;
-    else if (enabled)
+    for (const flesh of this.flesh) flesh.enabled[this.id] = enabled;
+    if (enabled && !this.quality)
       throw new InputError(
         `${this.name}: tissueEnabled`,
         'it has no tissue',
@@ -221,29 +223,41 @@ export class Character {
   }
 
   /** Of the tissue that runs now, if it has any. */
-  get quality(): Quality | undefined {
-    return this.tissue && this.components.Anatomy.body[this.id].quality;
+  get quality(): Tier | undefined {
+    const { Anatomy, Learned } = this.components;
+    return Learned.chosen[this.id] ? 'learned' : this.tissue && Anatomy.body[this.id].quality;
   }
 
   /**
-   * Changes its tissue for a finer or coarser one, or gives tissue to a character that was spawned without.
+   * Changes its tissue for a finer, a coarser or a learned one, or gives tissue to a character that was spawned without.
    * The character goes on meanwhile. This resolves when the body is loaded; the next ticks fade over to it.
    */
-  async setQuality(quality: Quality, onProgress?: OnProgress): Promise<void> {
-    if (!QUALITIES.includes(quality)) {
-      throw new InputError(`${this.name}: setQuality`, `"${quality}" is not allowed`, `Give ${QUALITIES.join(', ')}.`);
+  async setQuality(quality: Tier, onProgress?: OnProgress): Promise<void> {
+    if (!TIERS.includes(quality)) {
+      throw new InputError(`${this.name}: setQuality`, `"${quality}" is not allowed`, `Give ${TIERS.join(', ')}.`);
     }
     const request = ++this.qualityRequests;
-    const model = await this.living().loadAnatomy(quality, onProgress);
-    if (!model) throw new InputError(this.name, 'it has no anatomy', 'Name one in its scene.');
+    const source = await this.living().loadFlesh(quality, onProgress);
+    if (!source) throw new InputError(this.name, 'it has no anatomy', 'Name one in its scene.');
+    const skins = this.context?.world.components.Skins.layers[this.id] ?? [];
+    await Promise.all(skins.map((skin) => skin.prepare(source)));
     if (!this.context || request !== this.qualityRequests) return;
-    const { Anatomy } = this.components;
-    if (this.tissue) {
-      Anatomy.next[this.id] = model.packed === this.tissue.packed ? undefined : model;
-      return;
-    }
-    spawnAnatomy(this.context.world, this.id, model, 0);
+    setFlesh(this.context.world, this.id, source, 0);
     this.context.present();
+  }
+
+  /**
+   * Ticks from one update of its skins' vertices to the next, and of a posed skeleton's muscles. Raise it for a character
+   * that is far away: its bones still move in every frame.
+   */
+  get updateEvery(): number {
+    return this.components.Display.period[this.id];
+  }
+
+  set updateEvery(ticks: number) {
+    const { Display, Musculoskeleton } = this.components;
+    Display.period[this.id] = Math.round(checkNumber(`${this.name}: updateEvery`, ticks, 1, MAX_PERIOD));
+    if (this.posed) Musculoskeleton.period[this.id] = SKELETON_STEPS_PER_TICK * Display.period[this.id];
   }
 
   /** Covers its muscles with the built-in skin, or puts them in a model of one's own. It can wear several at once. */
@@ -275,6 +289,12 @@ export class Character {
   private get tissue(): Tissue | undefined {
     const { Anatomy } = this.components;
     return hasComponent(this.living().world, this.id, Anatomy) ? Anatomy.tissue[this.id] : undefined;
+  }
+
+  /** Those of the components for flesh that it has. */
+  private get flesh(): { enabled: boolean[] }[] {
+    const { Anatomy, Learned } = this.components;
+    return [Anatomy, Learned].filter((component) => hasComponent(this.living().world, this.id, component));
   }
 
   private findBone(bone: string | undefined): number {

@@ -6,7 +6,7 @@ export { InputError } from '../engine/core/errors.ts';
 export { Profiler, type Span, type Timing } from '../engine/core/profiler.ts';
 export type { Figure } from '../engine/simulation/skeleton/figure.ts';
 export type { SkinModel } from '../engine/simulation/skin/model.ts';
-export type { Quality } from '../engine/simulation/tissue/quality.ts';
+export type { Tier as Quality } from '../engine/simulation/tissue/quality.ts';
 export type { TissueSettings } from '../engine/simulation/tissue/settings.ts';
 export type { Schedule, System, World } from '../engine/simulation/world.ts';
 export type { Character } from './character.ts';

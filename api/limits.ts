@@ -4,6 +4,7 @@ export const MAX_MEGABYTES = {
   figure: 16,
   clip: 64,
   controller: 64,
+  learned: 64,
   emg: 32,
   mesh: 512,
   body: 512,

@@ -1,8 +1,8 @@
 import { InputError } from '../engine/core/errors.ts';
 import { once } from '../engine/core/once.ts';
-import type { FleshModel, FleshSource } from '../engine/simulation/skin/flesh.ts';
+import type { FleshModel } from '../engine/simulation/skin/flesh.ts';
 import type { TissueBackend } from '../engine/simulation/tissue/backend.ts';
-import type { World } from '../engine/simulation/world.ts';
+import type { FleshSource, World } from '../engine/simulation/world.ts';
 import type { SceneCharacter } from './scene.ts';
 
 const fleshModels = new WeakMap<FleshSource['key'], Promise<FleshModel>>();
@@ -10,6 +10,8 @@ const fleshModels = new WeakMap<FleshSource['key'], Promise<FleshModel>>();
 /** What a skin needs of a character's flesh. It is made once for each body, and goes when that does. */
 export function loadFleshModel(world: World, character: SceneCharacter, source: FleshSource): Promise<FleshModel> {
   return once(fleshModels, source.key, async () => {
+    if ('learned' in source)
+      return (await import('./load-learned.ts')).fleshModelOf(source.learned, character.unloaded);
     const { tissueFleshModel } = await import('../engine/authoring/skin/tissue-model.ts');
     return tissueFleshModel(
       source.anatomy,

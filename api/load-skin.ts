@@ -10,18 +10,18 @@ import { InputError } from '../engine/core/errors.ts';
 import { once } from '../engine/core/once.ts';
 import { pause } from '../engine/core/pause.ts';
 import { checkValue } from '../engine/formats/json.ts';
+import { fleshSourcesOf } from '../engine/simulation/flesh-sources.ts';
 import { Deformer } from '../engine/simulation/skin/deformer.ts';
-import { type FleshModel, fleshSourcesOf } from '../engine/simulation/skin/flesh.ts';
+import type { FleshModel } from '../engine/simulation/skin/flesh.ts';
 import { SkinLayer } from '../engine/simulation/skin/layer.ts';
 import type { SkinModel } from '../engine/simulation/skin/model.ts';
 import type { Outfit } from '../engine/simulation/skin/outfit.ts';
 import type { Envelope } from '../engine/simulation/skin/shell.ts';
 import type { World } from '../engine/simulation/world.ts';
-import type { Character } from './character.ts';
 import type { CharacterContext } from './character-context.ts';
 import { SKIN_RANGES } from './limits.ts';
 import { humanOf, loadFleshModel } from './load-flesh.ts';
-import { type Bind, Skin, type SkinMask, type SkinOptions } from './skin.ts';
+import { type Bind, Skin, type SkinMask, type SkinOptions, type Wearer } from './skin.ts';
 
 const inRange = ({ usual, most }: { usual: number; most: number }) => z.number().min(0).max(most).default(usual);
 
@@ -45,7 +45,7 @@ const builtInOutfits = new WeakMap<Envelope, Outfit>();
 const fittings = new WeakMap<Outfit, WeakMap<FleshModel, Promise<{ fit: Fit; deformer: Deformer }>>>();
 
 /** @internal */
-export async function addSkin(character: Character, context: CharacterContext, options: SkinOptions): Promise<Skin> {
+export async function addSkin(character: Wearer, context: CharacterContext, options: SkinOptions): Promise<Skin> {
   const { model, map, ...look } = checkValue(options, 'addSkin', skinOptionsSchema);
   const { world, source } = context;
   const { name, entity } = character;

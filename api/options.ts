@@ -3,7 +3,7 @@ import { type JointMap, ROLES, UP_AXES, type UpAxis } from '../engine/authoring/
 import type { Profiler } from '../engine/core/profiler.ts';
 import { checkValue } from '../engine/formats/json.ts';
 import { BACKEND_CHOICES, type BackendChoice } from '../engine/simulation/tissue/backend.ts';
-import { QUALITIES, type Quality } from '../engine/simulation/tissue/quality.ts';
+import { TIERS, type Tier } from '../engine/simulation/tissue/quality.ts';
 import { type TissueSettings, tissueSettingsSchema } from '../engine/simulation/tissue/settings.ts';
 import { fpsSchema, MAX_SECONDS, MAX_THREADS } from '../scenes/schema.ts';
 import type { Character } from './character.ts';
@@ -39,7 +39,8 @@ export interface SpawnOptions {
   readonly heading?: number;
   /** Seconds into its clip at which it begins, which keeps a crowd out of step. */
   readonly start?: number;
-  readonly quality?: Quality;
+  /** `learned` needs no solver and no body, and moves skins alone. */
+  readonly quality?: Tier;
   /** False leaves the skeleton and line muscles alone, and builds no body. Settings are laid over the scene's. */
   readonly tissue?: boolean | Partial<TissueSettings>;
   /** Another clip: its path or URL, or its name and bytes. `#NAME` at the end picks one of a glTF file's animations. */
@@ -58,6 +59,8 @@ export interface SpawnOptions {
   readonly ground?: boolean;
   /** The path or URL of another controller. */
   readonly controller?: string;
+  /** The path or URL of a model from `fascicle distill`, for the quality `learned`. */
+  readonly learnedModel?: string;
   /** Is called while a body is built, which is on its first use. `share` grows from 0 to 1. */
   readonly onProgress?: (share: number, step: string) => void;
 }
@@ -78,7 +81,7 @@ const spawnOptionsSchema = z.strictObject({
   position: z.tuple([z.number(), z.number()]).optional(),
   heading: z.number().optional(),
   start: z.number().min(0).max(MAX_SECONDS).optional(),
-  quality: z.enum(QUALITIES).optional(),
+  quality: z.enum(TIERS).optional(),
   tissue: z.preprocess(
     (tissue) => (typeof tissue === 'boolean' ? {} : tissue),
     tissueSettingsSchema.partial().optional(),
@@ -93,6 +96,7 @@ const spawnOptionsSchema = z.strictObject({
   ground: z.boolean().optional(),
   range: z.tuple([frame, frame]).optional(),
   controller: z.string().optional(),
+  learnedModel: z.string().optional(),
   onProgress: anything,
 } satisfies Record<keyof SpawnOptions, z.ZodType>);
 

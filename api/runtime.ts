@@ -5,14 +5,15 @@ import type { Profiler } from '../engine/core/profiler.ts';
 import { type Place, runSchedule, withoutSystem, withSystem } from '../engine/core/schedule.ts';
 import { TICKS_PER_SECOND, wholeActions } from '../engine/core/time.ts';
 import { readSnapshot, writeSnapshot } from '../engine/formats/snapshot-file.ts';
+import { learnedSource, setFlesh, solverSource } from '../engine/simulation/flesh-sources.ts';
 import { levelBytes } from '../engine/simulation/level/snapshot.ts';
 import { placeMotion } from '../engine/simulation/motion/motion.ts';
 import type { MultibodyModel } from '../engine/simulation/skeleton/multibody.ts';
 import { loadWorld, saveWorld } from '../engine/simulation/snapshot.ts';
 import { spawnCharacter } from '../engine/simulation/spawn.ts';
-import { replaceAnatomy, spawnAnatomy } from '../engine/simulation/spawn-anatomy.ts';
-import type { Quality } from '../engine/simulation/tissue/quality.ts';
-import { type AnatomyModel, createWorld, type Schedule, type System, type World } from '../engine/simulation/world.ts';
+import { replaceAnatomy } from '../engine/simulation/spawn-anatomy.ts';
+import type { Tier } from '../engine/simulation/tissue/quality.ts';
+import { createWorld, type FleshSource, type Schedule, type System, type World } from '../engine/simulation/world.ts';
 import { FRAME_SCHEDULE, SCHEDULE } from '../systems/schedule.ts';
 import { checkNumber } from './arguments.ts';
 import { Assets } from './assets.ts';
@@ -39,7 +40,7 @@ interface Built {
   readonly source: SceneCharacter;
   readonly networks: LoadedController | undefined;
   readonly physics: MultibodyModel | undefined;
-  readonly anatomy: AnatomyModel | undefined;
+  readonly flesh: FleshSource | undefined;
 }
 
 /** A world of characters, and the systems that step it. The host owns the loop. */
@@ -135,13 +136,15 @@ export class Runtime {
     const { position = [0, 0], heading = 0, onProgress } = placement;
     const built: Built[] = [];
     for (const source of scene.characters) built.push(await this.build(scene, source, onProgress));
-    const release = await this.backends.reserve(built.flatMap(({ anatomy }) => anatomy?.packed ?? []));
+    const release = await this.backends.reserve(
+      built.flatMap(({ flesh }) => (flesh && 'anatomy' in flesh ? flesh.anatomy.packed : [])),
+    );
     if (this.disposed) release();
     this.checkAlive();
     // Nothing below waits, so no tick sees a part of a scene.
     const added = built.map((parts) => this.add(scene, parts, placement));
     try {
-      for (const [i, { anatomy }] of built.entries()) if (anatomy) spawnAnatomy(this.world, added[i].entity, anatomy);
+      for (const [i, { flesh }] of built.entries()) if (flesh) setFlesh(this.world, added[i].entity, flesh, 1);
     } catch (error) {
       // The back end has run out of room.
       for (const character of added) character.despawn();
@@ -201,6 +204,8 @@ export class Runtime {
   /** Goes back to a snapshot of the same characters. One that is damaged, or of others, throws and changes nothing. */
   restore(snapshot: Uint8Array): void {
     loadWorld(this.world, this.entities(), readSnapshot(snapshot));
+    for (const { entity } of this.spawned)
+      for (const skin of this.world.components.Skins.layers[entity] ?? []) skin.reset();
     this.clock.align();
     this.present();
   }
@@ -268,10 +273,20 @@ export class Runtime {
   private async loadScene(scene: string | URL, options: SpawnOptions): Promise<Scene> {
     this.checkAlive();
     checkSpawnOptions(options);
-    const { range, loop, map, up, fps, ground, controller } = options;
+    const { range, loop, map, up, fps, ground, controller, learnedModel } = options;
     const clip = options.clip instanceof URL ? options.clip.href : options.clip;
     return overrideTissue(
-      await this.assets.scene(`${scene}`, { clip, range: range && [...range], loop, map, up, fps, ground, controller }),
+      await this.assets.scene(`${scene}`, {
+        clip,
+        range: range && [...range],
+        loop,
+        map,
+        up,
+        fps,
+        ground,
+        controller,
+        learnedModel,
+      }),
       options,
     );
   }
@@ -280,8 +295,8 @@ export class Runtime {
     this.checkAlive();
     const { assets } = this;
     const [networks, physics] = await Promise.all([assets.controller(source, scene.training), assets.physics(source)]);
-    const anatomy = scene.tissue.enabled ? await this.loadAnatomy(scene, source, scene.quality, onProgress) : undefined;
-    return { source, networks, physics, anatomy };
+    const flesh = scene.tissue.enabled ? await this.loadFlesh(scene, source, scene.quality, onProgress) : undefined;
+    return { source, networks, physics, flesh };
   }
 
   private add(scene: Scene, { source, networks, physics }: Built, placement: Placement): Character {
@@ -305,7 +320,7 @@ export class Runtime {
       source,
       steers: networks?.steers ?? true,
       warn: this.warn,
-      loadAnatomy: (quality, progress) => this.loadAnatomy(scene, source, quality, progress),
+      loadFlesh: (quality, progress) => this.loadFlesh(scene, source, quality, progress),
       present: () => this.present(),
       onDespawn: () => {
         this.spawned = this.spawned.filter((other) => other !== character);
@@ -314,15 +329,16 @@ export class Runtime {
     return character;
   }
 
-  private async loadAnatomy(
+  private async loadFlesh(
     scene: Scene,
     source: SceneCharacter,
-    quality: Quality,
+    quality: Tier,
     onProgress: SpawnOptions['onProgress'],
-  ): Promise<AnatomyModel | undefined> {
+  ): Promise<FleshSource | undefined> {
+    if (quality === 'learned') return learnedSource(await this.assets.learned(source));
     const anatomy = await this.assets.anatomy(source, scene.tissue.settings, { quality, onProgress });
     if (anatomy && !this.disposed) await this.backends.prepare(scene, anatomy.packed);
-    return anatomy;
+    return anatomy && solverSource(anatomy);
   }
 
   private entities(): number[] {

@@ -7,7 +7,7 @@ import type { Motion } from '../engine/simulation/motion/motion.ts';
 import { applyLoads, scaleStrength } from '../engine/simulation/skeleton/edits.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import type { BackendChoice } from '../engine/simulation/tissue/backend.ts';
-import type { Quality } from '../engine/simulation/tissue/quality.ts';
+import type { Tier } from '../engine/simulation/tissue/quality.ts';
 import type { TissueSettings } from '../engine/simulation/tissue/settings.ts';
 import { type CharacterDescription, sceneSchema, type TrainingDescription } from '../scenes/schema.ts';
 import { MAX_MEGABYTES } from './limits.ts';
@@ -26,7 +26,7 @@ export interface Scene {
   readonly floor: boolean;
   readonly colliders: readonly ColliderDescription[];
   readonly training: TrainingDescription;
-  readonly quality: Quality;
+  readonly quality: Tier;
   readonly backend: BackendChoice;
   readonly threads: number | undefined;
   /** `settings` holds what differs from the quality's own. */
@@ -43,6 +43,7 @@ export interface SceneCharacter {
   /** As it would be without the loads, where that matters: to a controller. */
   readonly unloadedMotion: Motion;
   readonly controllerFile: string | undefined;
+  readonly learnedFile: string | undefined;
   readonly anatomyFile: string | undefined;
 }
 
@@ -68,7 +69,8 @@ export interface SceneOverrides {
   /** `posed` also drops the scene's controller. */
   readonly skeleton?: CharacterDescription['skeleton'];
   readonly controller?: string;
-  readonly quality?: Quality;
+  readonly learnedModel?: string;
+  readonly quality?: Tier;
   readonly backend?: BackendChoice;
   readonly threads?: number;
   /** False runs the skeleton and line muscles alone. Settings are laid over the scene's. */
@@ -93,7 +95,7 @@ export async function loadScene(
   const characters: SceneCharacter[] = [];
   for (const [index, written] of scene.characters.entries()) {
     const description = overrideSkeleton(written, overrides, `${file} characters[${index}]`);
-    const { figure: source, loads, medium, controller } = description;
+    const { figure: source, loads, medium } = description;
     const unloaded = await share(source, () => loadFigure(platform, source, file));
     const figure = await share([source, loads, medium], () => {
       const loaded = applyLoads(unloaded, loads, `${file} characters[${index}].loads`);
@@ -104,15 +106,26 @@ export async function loadScene(
     const motion = await share([source, loads, medium, playing], () =>
       loadMotion(platform, figure, { ...playing, onWarning }, bytes),
     );
-    const controllerFile = overrides.controller
-      ? platform.resolve(overrides.controller, '')
-      : controller && platform.resolve(controller, file);
+    const fileOf = (key: 'controller' | 'learnedModel') =>
+      overrides[key]
+        ? platform.resolve(overrides[key], '')
+        : description[key] && platform.resolve(description[key], file);
+    const [controllerFile, learnedFile] = [fileOf('controller'), fileOf('learnedModel')];
     const bare = { ...figure, bones: unloaded.bones };
     const unloadedMotion = controllerFile
       ? await share([source, [], medium, playing], () => loadMotion(platform, bare, playing, bytes))
       : motion;
     const anatomyFile = description.anatomy && platform.resolve(description.anatomy, file);
-    characters.push({ description, unloaded, figure, motion, unloadedMotion, controllerFile, anatomyFile });
+    characters.push({
+      description,
+      unloaded,
+      figure,
+      motion,
+      unloadedMotion,
+      controllerFile,
+      learnedFile,
+      anatomyFile,
+    });
   }
   const longestPass = Math.max(...characters.map(({ motion }) => clipSeconds(motion.reference)));
   const { enabled, ...settings } = scene.tissue;

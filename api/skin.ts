@@ -5,13 +5,15 @@ import type { Fit } from '../engine/authoring/skin/fit.ts';
 import { InputError } from '../engine/core/errors.ts';
 import { type Poses, restPoses } from '../engine/core/geometry/poses.ts';
 import { createRetargeter } from '../engine/simulation/anatomy/retarget.ts';
-import { type FleshSource, fleshSourcesOf } from '../engine/simulation/skin/flesh.ts';
+import { fleshSourcesOf } from '../engine/simulation/flesh-sources.ts';
+import { turnOf } from '../engine/simulation/queries.ts';
+import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import type { Look, SkinLayer } from '../engine/simulation/skin/layer.ts';
 import type { SkinModel } from '../engine/simulation/skin/model.ts';
 import type { Outfit, SkinMesh } from '../engine/simulation/skin/outfit.ts';
 import { nodePlacer } from '../engine/simulation/skin/place-nodes.ts';
+import type { FleshSource } from '../engine/simulation/world.ts';
 import { checkNumber } from './arguments.ts';
-import type { Character } from './character.ts';
 import type { CharacterContext } from './character-context.ts';
 import { SKIN_RANGES } from './limits.ts';
 
@@ -31,6 +33,14 @@ export interface SkinOptions {
   readonly jiggle?: number;
   /** How much of the effect each vertex shows. */
   readonly mask?: SkinMask;
+}
+
+/** @internal What a skin needs of its character. */
+export interface Wearer {
+  readonly name: string;
+  readonly entity: EntityId;
+  readonly alive: boolean;
+  readonly figure: Figure;
 }
 
 /** @internal Ties a skin to one kind of flesh. */
@@ -68,10 +78,11 @@ export class Skin {
   private readonly binding = new Map<FleshSource['key'], Promise<void>>();
   private givenMask: SkinMask | undefined;
   private isPlain = true;
+  private turn: number | undefined;
 
   /** @internal */
   constructor(
-    private readonly character: Character,
+    private readonly character: Wearer,
     private readonly context: CharacterContext,
     /** @internal */
     readonly outfit: Outfit,
@@ -136,9 +147,11 @@ export class Skin {
   async refresh(): Promise<void> {
     if (!this.character.alive || !this.drawn) return;
     await Promise.all(this.sources.map((source) => this.prepareQuietly(source)));
+    this.turn = undefined;
     if (this.character.alive) this.update();
     const runners = [...this.layers.values()].flatMap(({ flesh }) => flesh.runner ?? []);
     await Promise.all(runners.map((runner) => runner.catchUp()));
+    this.turn = undefined;
     if (this.character.alive && runners.length > 0) this.update(true);
   }
 
@@ -192,6 +205,7 @@ export class Skin {
     const { components, blend } = this.context.world;
     this.retarget(components.Display.poses[this.entity], this.poses);
     this.placeNodes(this.poses, this.matrices);
+    if (!this.isDue()) return;
     let shown = 0;
     this.onDevice = undefined;
     const { sources } = this;
@@ -210,6 +224,15 @@ export class Skin {
     if (this.onDevice && shown === 0) return;
     if (shown === 0 && !this.isPlain) this.show(this.model.meshes, false);
     this.isPlain = shown === 0;
+  }
+
+  /** A character that skips ticks has its vertices moved in the first frame of each of its turns. */
+  private isDue(): boolean {
+    const { components, tick } = this.context.world;
+    const period = components.Display.period[this.entity];
+    const [last, turn] = [this.turn, Math.floor((tick - 1 + turnOf(this.entity)) / period)];
+    this.turn = turn;
+    return period === 1 || turn !== last;
   }
 
   private get sources(): FleshSource[] {

@@ -5,6 +5,8 @@ export const createDisplay = () => ({
   posture: [] as Float64Array[],
   /** For each of the figure's bones, a translation and a quaternion. */
   poses: [] as Float64Array[],
+  /** Ticks from one update of its skins' vertices to the next. */
+  period: [] as number[],
   /** Whether a renderer wants its muscles' surfaces. */
   drawn: [] as boolean[],
 });

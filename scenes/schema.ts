@@ -6,7 +6,7 @@ import { CALIBRATED, PHYSICS_REVISION } from '../engine/core/physics-revision.ts
 import { colliderSchema } from '../engine/simulation/level/description.ts';
 import { loadSchema, mendSchema } from '../engine/simulation/skeleton/edits.ts';
 import { BACKEND_CHOICES } from '../engine/simulation/tissue/backend.ts';
-import { QUALITIES } from '../engine/simulation/tissue/quality.ts';
+import { TIERS } from '../engine/simulation/tissue/quality.ts';
 import { tissueSettingsSchema } from '../engine/simulation/tissue/settings.ts';
 
 // docs/reference/scenes.md describes each key.
@@ -56,6 +56,7 @@ const characterSchema = z.strictObject({
   skeleton: z.enum(SKELETONS).default('simulated'),
   controller: path.optional(),
   anatomy: path.optional(),
+  learnedModel: path.optional(),
   position: z.tuple([metres, metres]).default([0, 0]),
   start: z.number().min(0).max(MAX_SECONDS).default(0),
   loads: z.array(loadSchema).default([]),
@@ -86,7 +87,7 @@ export const sceneSchema = z.strictObject({
     .default(CALIBRATED - 1),
   description: z.string().optional(),
   seconds: z.number().positive().max(MAX_SECONDS).optional(),
-  quality: z.enum(QUALITIES).default('low'),
+  quality: z.enum(TIERS).default('low'),
   backend: z.enum(BACKEND_CHOICES).default('auto'),
   threads: z.int().min(1).max(MAX_THREADS).optional(),
   tissue: tissueSettingsSchema

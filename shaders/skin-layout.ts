@@ -30,9 +30,9 @@ export const PROBE_STRIDE = 3;
 export const UNWATCHED = 0xffffffff;
 
 // A vertex of the shell.
-/** Metres that full effort raises it by, in the solver and by skin tethered to septa; then how much of a furrow and of a belly it is. */
+/** Metres that full effort raises it by, and that it adds to the flesh's height; then how much of a furrow and of a belly it is. */
 export const SHELL_SHAPE = 0;
-/** Four muscles and four fat pads, a byte each in words 0 and 1. The float in word 2 is its share of the trunk's fat. */
+/** Four muscles and four fat pads, a byte each. Then two floats: its share of the trunk's fat, and of the flesh's height. */
 export const SHELL_TAPS = 1;
 export const SHELL_MUSCLE_SHARES = 2;
 export const SHELL_PAD_SHARES = 3;
@@ -48,10 +48,12 @@ export const VERTEX_PLACE = 0;
 export const VERTEX_RISE = 1;
 /** Its centre of rotation, and in w the most metres that it may rise, under armour. */
 export const VERTEX_CENTRE = 2;
+/** The host's, and those that it is to move by. */
 export const VERTEX_WEIGHTS = 3;
+export const VERTEX_TIGHT_WEIGHTS = 4;
 /** Words: four bones, a byte each; two folds and their signed weights, a byte each; then `TAPS` pairs of 16 bits, a shell vertex and its share. */
-export const VERTEX_TAPS = 4;
-export const VERTEX_STRIDE = 6;
+export const VERTEX_TAPS = 5;
+export const VERTEX_STRIDE = 7;
 
 // What finishing a vertex takes.
 /** The artist's normal less its triangles', and in w the cosine between those. */
@@ -71,9 +73,9 @@ export const POSED_DETAIL = 4;
 export const POSED_LOOK = 5;
 export const POSED_STRIDE = 6;
 
-// A fold's plane of contact: its unit normal and offset; then the unit direction across the limbs, and the offset of their middle.
+// Where a limb meets the next.
+/** Its unit normal and offset. */
 export const FOLD_PLANE = 0;
-export const FOLD_ACROSS = 1;
-/** How far it acts, 0 to 1; then 1 over the limb's radius. */
-export const FOLD_STRENGTH = 2;
-export const FOLD_STRIDE = 3;
+/** In x, how far it acts, 0 to 1. */
+export const FOLD_STRENGTH = 1;
+export const FOLD_STRIDE = 2;

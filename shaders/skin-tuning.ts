@@ -11,5 +11,3 @@ export const TAUT = 0.45;
 export const LEAST_DETERMINANT = 0.06;
 /** Metres either side of a fold's plane over which skin eases on to it. */
 export const FOLD_EASE = 0.008;
-/** The share of what a fold presses flat that goes out to its sides. */
-export const FOLD_SPREAD = 0.4;

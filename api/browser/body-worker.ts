@@ -1,5 +1,6 @@
 import { buildBody } from '../../engine/authoring/anatomy/build.ts';
-import { humanAnatomy, humanFigure } from '../../engine/authoring/human/generate.ts';
+import { humanAnatomy } from '../../engine/authoring/human/anatomy.ts';
+import { humanFigure } from '../../engine/authoring/human/generate.ts';
 import type { HumanOptions } from '../../engine/authoring/human/options.ts';
 import { writeBody } from '../../engine/formats/body-file.ts';
 import type { Quality } from '../../engine/simulation/tissue/quality.ts';

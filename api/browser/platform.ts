@@ -1,7 +1,6 @@
 import { InputError } from '../../engine/core/errors.ts';
 import { checkSize, type Platform, SHIPPED, sceneReference } from '../platform.ts';
 import { openBackend } from './backends.ts';
-import { buildBody } from './bodies.ts';
 import { shippedFiles, unpack } from './embedded.ts';
 
 /** Paths are URLs. Those of shipped files lead to modules of this package, and all others are fetched. */
@@ -15,7 +14,7 @@ export const browserPlatform: Platform = {
     return new URL(reference.replaceAll('\\', '/'), new URL(from, globalThis.document?.baseURI ?? location.href)).href;
   },
   read: (url, maxMegabytes) => (url.startsWith(SHIPPED) ? readShipped(url) : download(url, maxMegabytes)),
-  buildBody,
+  buildBody: async (recipe, options) => (await import('./bodies.ts')).buildBody(recipe, options),
   openBackend,
 };
 

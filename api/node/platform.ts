@@ -57,7 +57,8 @@ async function buildBody(recipe: BodyRecipe, options: BuildOptions): Promise<Bod
     const { loadAnatomy } = await import('../load-anatomy.ts');
     return cachedBody({ ...(await loadAnatomy(nodePlatform, recipe.file)), figure: recipe.figure }, options);
   }
-  const { humanAnatomy, humanFigure } = await import('../../engine/authoring/human/generate.ts');
+  const { humanAnatomy } = await import('../../engine/authoring/human/anatomy.ts');
+  const { humanFigure } = await import('../../engine/authoring/human/generate.ts');
   const generate = () => ({ ...humanAnatomy(recipe.human), figure: humanFigure(recipe.human) });
   return cachedBody({ settings: recipe.human, generate }, options);
 }

@@ -22,6 +22,9 @@ const colliders = standingQuery('Collider');
 
 export const levelOf = (world: World): Level => ({ colliders: colliders(world), Collider: world.components.Collider });
 
-/** Whether a character's muscles are updated in this substep. */
+/** Whether a character's muscles are updated in this substep. Those that skip ticks take turns. */
 export const musclesAreDue = ({ components, tick, substep }: World, character: EntityId): boolean =>
-  (tick * SKELETON_STEPS_PER_TICK + substep) % components.Musculoskeleton.period[character] === 0;
+  ((tick + turnOf(character)) * SKELETON_STEPS_PER_TICK + substep) % components.Musculoskeleton.period[character] === 0;
+
+/** Scatters ids, which for characters of one figure are a fixed step apart. */
+export const turnOf = (character: EntityId): number => Math.imul(character, 0x9e3779b1) >>> 20;

@@ -62,7 +62,7 @@ export function spawnCharacter(world: World, parts: CharacterParts): EntityId {
 
   startClip(world, character, played);
   const drawn = { lastPosture: posture.slice(), posture: posture.slice(), poses: skeleton.poses.slice() };
-  attach(world, character, Display, { ...drawn, drawn: false });
+  attach(world, character, Display, { ...drawn, period: 1, drawn: false });
   return character;
 }
 

@@ -18,6 +18,7 @@ import { createDisplay } from '../../components/display.ts';
 import { createFibers } from '../../components/fibers.ts';
 import { createFollowing } from '../../components/following.ts';
 import { createHost } from '../../components/host.ts';
+import { createLearned } from '../../components/learned.ts';
 import { createMuscle } from '../../components/muscle.ts';
 import { createMusculoskeleton } from '../../components/musculoskeleton.ts';
 import { createPhysics } from '../../components/physics.ts';
@@ -44,7 +45,7 @@ import type { Figure } from './skeleton/figure.ts';
 import type { MotionState } from './skeleton/kinematics.ts';
 import type { Multibody } from './skeleton/multibody.ts';
 import type { PushQueue } from './skeleton/pushes.ts';
-import type { FleshSource } from './skin/flesh.ts';
+import type { LearnedModel } from './skin/learned-model.ts';
 import type { TissueBackend } from './tissue/backend.ts';
 import type { PackedTissue } from './tissue/packing/pack.ts';
 import type { Tissue } from './tissue/tissue.ts';
@@ -54,6 +55,12 @@ export interface AnatomyModel {
   readonly body: Body;
   readonly packed: PackedTissue;
 }
+
+/** One kind of flesh that a character can have. `key` is the same for all that share it. */
+export type FleshSource = { readonly key: object } & (
+  | { readonly anatomy: AnatomyModel }
+  | { readonly learned: LearnedModel }
+);
 
 /** Each world has its own storage, so two runtimes never share an entity's slot. */
 export function createWorld() {
@@ -79,6 +86,7 @@ export function createWorld() {
       TetVertices: createTetVertices(),
       Fibers: createFibers(),
       Constraints: createConstraints(),
+      Learned: createLearned<LearnedModel>(),
       Skins: createSkins<FleshSource>(),
     },
     /** How many ticks have been completed. */

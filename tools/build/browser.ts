@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { notePackages } from './notices.ts';
 
-const SHIPPED_FOLDERS = ['scenes', 'assets/clips', 'assets/controllers'];
+const SHIPPED_FOLDERS = ['scenes', 'assets/clips', 'assets/controllers', 'assets/flesh'];
 /** These name Node's own modules, which would stop a user's bundler. So the browser's entries hold mended copies. */
 export const NODE_BOUND = ['@mujoco/mujoco', '@gltf-transform/core', '@gltf-transform/extensions', 'draco3dgltf'];
 

@@ -10,7 +10,12 @@ const FOLDERS = [
   'engine/core/geometry',
   'assets/human',
 ];
-const FILES = ['engine/simulation/anatomy/retarget.ts', 'engine/formats/body-file.ts', 'engine/formats/safetensors.ts'];
+const FILES = [
+  'engine/simulation/anatomy/retarget.ts',
+  'engine/formats/body-file.ts',
+  'engine/formats/pooled-file.ts',
+  'engine/formats/safetensors.ts',
+];
 
 /** Hashes the builder's code for the body cache, so that no body outlives the code that made it. */
 export async function buildStamp(): Promise<void> {

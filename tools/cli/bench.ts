@@ -4,7 +4,7 @@ import { MAX_THREADS } from '../../scenes/schema.ts';
 import type { Bench, BenchOptions } from '../bench/bench.ts';
 import { integerIn, numberIn } from './numbers.ts';
 import { writeOutput } from './output.ts';
-import { backendOption, qualityOption } from './scene-options.ts';
+import { backendOption, solverQualityOption } from './scene-options.ts';
 import { printResult } from './terminal.ts';
 
 const BENCHES: Record<string, () => Promise<Bench>> = {
@@ -16,6 +16,7 @@ const BENCHES: Record<string, () => Promise<Bench>> = {
   poses: async () => (await import('../bench/poses.ts')).benchPoses,
   bulge: async () => (await import('../bench/bulge.ts')).benchBulge,
   flesh: async () => (await import('../bench/flesh.ts')).benchFlesh,
+  frame: async () => (await import('../bench/frame.ts')).benchFrame,
   train: async () => (await import('../bench/train.ts')).benchTrain,
   policy: async () => (await import('../bench/policy.ts')).benchPolicy,
 };
@@ -35,7 +36,7 @@ export function register(program: Command): void {
     )
     .option('--seconds <s>', 'simulated time, for the benches that play the scene', numberIn(0.1, 600))
     .addOption(backendOption().default('auto'))
-    .addOption(qualityOption().default('low'))
+    .addOption(solverQualityOption().default('low'))
     .option('--threads <n>', 'CPU threads (default: one a core)', integerIn(1, MAX_THREADS))
     .option('--seeds <n>', 'for train: how many times to learn from scratch (default: 3)', integerIn(0, 100))
     .option('--plots <dir>', 'write its plots here, as SVG')

@@ -3,7 +3,7 @@ import { SKIN_RANGES } from '../../api/limits.ts';
 import type { SceneOverrides } from '../../api/scene.ts';
 import { type JointMap, ROLES, UP_AXES } from '../../engine/authoring/rig/roles.ts';
 import { BACKEND_CHOICES } from '../../engine/simulation/tissue/backend.ts';
-import { QUALITIES } from '../../engine/simulation/tissue/quality.ts';
+import { QUALITIES, TIERS } from '../../engine/simulation/tissue/quality.ts';
 import { FPS, MAX_SECONDS, MAX_THREADS, SKELETONS } from '../../scenes/schema.ts';
 import { integerIn, numberIn } from './numbers.ts';
 
@@ -48,6 +48,7 @@ export function steppingCommand(program: Command, name: string, clip = clipOptio
     )
     .addOption(new Option('--skeleton <kind>', 'moved by its muscles, or posed by the clip').choices(SKELETONS))
     .option('--controller <file>', 'another controller, as `train` wrote it')
+    .option('--learned-model <file>', 'another model for --quality learned, as `distill` wrote it')
     .addOption(backendOption())
     .addOption(qualityOption())
     .option('--no-tissue', 'the skeleton and line muscles only')
@@ -73,6 +74,12 @@ export function backendOption(): Option {
 }
 
 export function qualityOption(): Option {
+  return new Option('--quality <level>', 'a learned model of the muscles, or how finely they are meshed').choices(
+    TIERS,
+  );
+}
+
+export function solverQualityOption(): Option {
   return new Option('--quality <level>', 'how finely the muscles are meshed').choices(QUALITIES);
 }
 

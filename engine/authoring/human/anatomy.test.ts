@@ -9,7 +9,8 @@ import { boundsOf } from '../../core/geometry/triangles.ts';
 import { readGltfSurfaces } from '../../formats/gltf-surfaces.ts';
 import { buildBody } from '../anatomy/build.ts';
 import { markInside, voxelise } from '../meshing/voxels.ts';
-import { humanAnatomy, humanFigure } from './generate.ts';
+import { humanAnatomy } from './anatomy.ts';
+import { humanFigure } from './generate.ts';
 
 let human: ReturnType<typeof humanAnatomy>;
 let muscles: Surface[];

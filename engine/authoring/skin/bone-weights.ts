@@ -1,5 +1,7 @@
+import { clamp } from '../../core/math.ts';
 import type { Outfit } from '../../simulation/skin/outfit.ts';
 import { INFLUENCES } from '../../simulation/skin/skinning.ts';
+import { isLimb } from './physique.ts';
 
 /** `INFLUENCES` a vertex, heaviest first, on the bones of an outfit's rig. */
 export interface BoneWeights {
@@ -35,6 +37,29 @@ export function boneWeightsOf({ surface, carriers, joints, model }: Outfit): Bon
   return { bones, weights };
 }
 
+/** A weight below this, across a hinge, is a painter's stray: it shears the middle of a limb, which then thins as it bends. */
+const STRAY_WEIGHT = 0.14;
+/** The share of the volume that is given back where a limb meets the trunk. The whole of it looks swollen. */
+const SOCKET_SHARE = 0.55;
+
+/** The weights that a vertex is to move by, which keep a hinge's blend near the hinge. */
+export function tightenWeights({ bones, weights }: BoneWeights, { rig }: Outfit): BoneWeights {
+  const isLower = rig.bones.map(({ name }) => /Lower(Arm|Leg)/.test(name));
+  const tight = weights.slice();
+  for (let first = 0; first < bones.length; first += INFLUENCES) {
+    for (let a = first; a < first + INFLUENCES && weights[a] > 0; a++) {
+      for (let b = first; b < first + INFLUENCES && weights[b] > 0; b++) {
+        if (!isLower[bones[a]] || rig.bones[bones[a]].parent !== bones[b]) continue;
+        const both = weights[a] + weights[b];
+        const eased = clamp((weights[a] / both - STRAY_WEIGHT) / (1 - 2 * STRAY_WEIGHT), 0, 1);
+        tight[a] = both * eased;
+        tight[b] = both * (1 - eased);
+      }
+    }
+  }
+  return { bones, weights: tight };
+}
+
 /** Steps in the ratio of two bones' weights, and how many steps either way count as alike. */
 const [STEPS, ALIKE] = [16, 1.5];
 
@@ -43,7 +68,13 @@ const [STEPS, ALIKE] = [16, 1.5];
  * about the bone. Le and Hodgins 2016 compare every vertex with every triangle; a table for each pair of bones does as well.
  * @param areas What each vertex counts for.
  */
-export function rotationCentres(positions: Float32Array, areas: Float32Array, { bones, weights }: BoneWeights) {
+export function rotationCentres(
+  positions: Float32Array,
+  areas: Float32Array,
+  { bones, weights }: BoneWeights,
+  { rig }: Outfit,
+) {
+  const isTrunk = rig.bones.map(({ name }) => !isLimb(name));
   const tables = new Map<number, Float64Array>();
   /** Visits the steps near each pair of a vertex's bones. A step holds a weighted sum of places, and its weight. */
   const forEachStep = (vertex: number, visit: (table: Float64Array, at: number, weight: number) => void) => {
@@ -75,7 +106,12 @@ export function rotationCentres(positions: Float32Array, areas: Float32Array, { 
   for (let vertex = 0; vertex < areas.length; vertex++) {
     sum.fill(0);
     if (weights[INFLUENCES * vertex] < 1) forEachStep(vertex, addFrom);
-    for (let k = 0; k < 3 && sum[3] > 0; k++) centres[3 * vertex + k] = sum[k] / sum[3];
+    let onTrunk = 0;
+    for (let slot = INFLUENCES * vertex; slot < INFLUENCES * (vertex + 1); slot++)
+      if (isTrunk[bones[slot]]) onTrunk += weights[slot];
+    const share = 1 - (1 - SOCKET_SHARE) * Math.min(1, 20 * onTrunk);
+    for (let i = 3 * vertex; i < 3 * vertex + 3 && sum[3] > 0; i++)
+      centres[i] += share * (sum[i % 3] / sum[3] - centres[i]);
   }
   return centres;
 }

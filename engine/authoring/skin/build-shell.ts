@@ -7,18 +7,14 @@ import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { type Adjacency, blurred, neighboursOf } from '../../simulation/skin/neighbours.ts';
 import type { Envelope, FatPad, Shell } from '../../simulation/skin/shell.ts';
 import { INFLUENCES } from '../../simulation/skin/skinning.ts';
-import { fatShareOf } from './envelope.ts';
 import { type Flesh, thinOut } from './flesh.ts';
-import { PARTS, partOf } from './physique.ts';
+import { fatShareOf, isLimb, PARTS, partOf } from './physique.ts';
+import { findRelief } from './relief.ts';
 
-/** Metres from the floor of a furrow to the crest beside it, at full effort. Skin is tied down between muscles, and over tendon. */
-const RELIEF = 0.012;
-/** How much of a furrow runs between two heads of one muscle. */
-const BETWEEN_HEADS = 0.5;
-/** Metres by which tendon or bone is nearer the skin than any belly is, where the belly begins to be hidden and where it is. */
-const HIDDEN = [0.002, 0.007] as const;
 /** Metres from the skin to bone, over which flesh goes from firm to free to sway. */
 const SOFT = [0.01, 0.05] as const;
+/** The share of the flesh's height that is left out where a limb meets the trunk, and the passes that spread that. */
+const [SOCKET_DOUBT, SOCKET_BLUR] = [0.7, 4];
 /** Metres between fat pads. */
 const PAD_SPACING = 0.14;
 
@@ -45,9 +41,6 @@ export function movingFirst(envelope: Envelope): { envelope: Envelope; count: nu
   };
 }
 
-/** For each of a vertex's muscles, by its index in the body, the share of the skin around that lies on its belly. */
-type Cover = Map<number, number>;
-
 /**
  * Notes what lies under each vertex of an envelope.
  * @param swell For each vertex that can move, the metres by which the solver raises it at full effort.
@@ -56,24 +49,8 @@ export function buildShell(envelope: Envelope, body: Body, flesh: Flesh, figure:
   const { positions, triangles, joints, weights, rig } = envelope;
   const count = positions.length / 3;
   const neighbours = neighboursOf(triangles, count);
-  const near = coverOf(envelope, body, flesh);
-  const wide = spreadCover(neighbours, near);
-  const kinds = body.muscles.map(({ name }) => name.replace(/_[a-z]+_(head|part)(?=_[lr]$)/, ''));
-  // The chance that two points near a vertex lie on the same belly: 1 on a crest, and less in a furrow.
-  const crests = Float32Array.from(near, (cover) => {
-    let chance = 0;
-    for (const [a, first] of cover) {
-      for (const [b, second] of cover)
-        chance += first * second * (a === b ? 1 : kinds[a] === kinds[b] ? 1 - BETWEEN_HEADS : 0);
-    }
-    return chance;
-  });
-  const [crest, around] = [1, 6].map((passes) => blurred(neighbours, crests, passes));
-  const rounded = blurred(
-    neighbours,
-    crests.map((_, vertex) => swell[vertex] ?? 0),
-    1,
-  );
+  const { covers, heights, furrows, bellies } = findRelief(envelope, body, flesh, swell);
+  const steadiness = steadinessOf(envelope, neighbours);
   const bones = new PointTree(
     flesh.positions.subarray(3 * body.muscles.reduce((sum, { surface }) => sum + surface.tets.length, 0)),
   );
@@ -99,14 +76,15 @@ export function buildShell(envelope: Envelope, body: Body, flesh: Flesh, figure:
   const [floats, bytes] = [new Float32Array(records.buffer), new Uint8Array(records.buffer)];
   for (let vertex = 0; vertex < swell.length; vertex++) {
     const at = 4 * L.SHELL_STRIDE * vertex;
-    const belly = [...near[vertex].values()].reduce((sum, share) => sum + share, 0);
-    const relief = crest[vertex] - around[vertex];
-    const furrow = smoothstep(0, 0.2, 0.5 * (around[vertex] - crests[vertex] - relief));
-    floats.set([rounded[vertex], RELIEF * relief, furrow, belly * (1 - furrow)], at + 4 * L.SHELL_SHAPE);
+    floats.set(
+      [heights[vertex], steadiness[vertex] * swell[vertex], furrows[vertex], bellies[vertex]],
+      at + 4 * L.SHELL_SHAPE,
+    );
+    floats[at + 4 * L.SHELL_TAPS + 3] = steadiness[vertex];
     floats[at + 4 * L.SHELL_TAPS + 2] = fat[vertex];
-    const covered = [...wide[vertex].values()].reduce((sum, share) => sum + share, 0);
+    const covered = [...covers[vertex].values()].reduce((sum, share) => sum + share, 0);
     const taps = 4 * (at + 4 * L.SHELL_TAPS);
-    for (const [i, [muscle, share]] of fourGreatest([...wide[vertex]], smoothstep(0, 0.3, covered)).entries()) {
+    for (const [i, [muscle, share]] of fourGreatest([...covers[vertex]], smoothstep(0, 0.3, covered)).entries()) {
       bytes[taps + i] = muscle;
       floats[at + 4 * L.SHELL_MUSCLE_SHARES + i] = share;
     }
@@ -120,39 +98,15 @@ export function buildShell(envelope: Envelope, body: Body, flesh: Flesh, figure:
   return { ...envelope, records, muscles, pads: pads.map((vertex) => padAt(envelope, figure, vertex)) };
 }
 
-/** Each triangle looks at the flesh under its middle, and tells its corners. */
-function coverOf({ positions, triangles }: Envelope, { muscles }: Body, flesh: Flesh): Cover[] {
-  const owners = muscles.flatMap(({ surface, lines }, muscle) =>
-    Array.from(surface.tendon, (tendon) => (tendon < 0.5 && lines.length > 0 ? muscle : -1)),
+/** How far the flesh's heights carry over to another mesh: less across a hip or a shoulder, which each rig skins its own way. */
+function steadinessOf({ joints, weights, rig, positions }: Envelope, neighbours: Adjacency): Float32Array {
+  const limbs = rig.bones.map(({ name }) => isLimb(name));
+  const onLimb = new Float32Array(positions.length / 3);
+  for (const [slot, weight] of weights.entries())
+    if (limbs[joints[slot]]) onLimb[Math.floor(slot / INFLUENCES)] += weight;
+  return blurred(neighbours, onLimb, SOCKET_BLUR).map(
+    (share) => 1 - SOCKET_DOUBT * Math.sqrt(Math.max(0, 4 * share * (1 - share))),
   );
-  const onBellies = [...owners.keys()].filter((point) => owners[point] >= 0);
-  const bellies = new PointTree(
-    Float32Array.from(onBellies.flatMap((point) => [...flesh.positions.subarray(3 * point, 3 * point + 3)])),
-  );
-  const everything = new PointTree(flesh.positions);
-  const covers = Array.from({ length: positions.length / 3 }, (): Cover => new Map());
-  const fans = new Float32Array(covers.length);
-  for (const vertex of triangles) fans[vertex]++;
-  for (let first = 0; first < triangles.length; first += 3) {
-    const corners = [...triangles.subarray(first, first + 3)];
-    const middle = [0, 1, 2].map((k) => corners.reduce((sum, vertex) => sum + positions[3 * vertex + k] / 3, 0));
-    const shown = smoothstep(HIDDEN[1], HIDDEN[0], bellies.distance(middle, 0) - everything.distance(middle, 0));
-    const muscle = owners[onBellies[bellies.nearest(middle, 0)]];
-    for (const vertex of shown > 0 ? corners : [])
-      covers[vertex].set(muscle, (covers[vertex].get(muscle) ?? 0) + shown / fans[vertex]);
-  }
-  return covers;
-}
-
-function spreadCover({ starts, list }: Adjacency, covers: readonly Cover[]): Cover[] {
-  return covers.map((_, vertex) => {
-    const ring = [vertex, ...list.subarray(starts[vertex], starts[vertex + 1])];
-    const spread: Cover = new Map();
-    for (const [muscle, share] of ring.flatMap((other) => [...covers[other]])) {
-      spread.set(muscle, (spread.get(muscle) ?? 0) + share / ring.length);
-    }
-    return spread;
-  });
 }
 
 /** Counted from the greatest that is left out, a share is 0 where it drops out, and leaves no step. */

@@ -6,7 +6,7 @@ import type { Embedding } from '../../simulation/skin/deformer.ts';
 import { fansOf } from '../../simulation/skin/neighbours.ts';
 import type { Outfit } from '../../simulation/skin/outfit.ts';
 import { INFLUENCES } from '../../simulation/skin/skinning.ts';
-import { boneWeightsOf, rotationCentres } from './bone-weights.ts';
+import { boneWeightsOf, rotationCentres, tightenWeights } from './bone-weights.ts';
 import { type FoundFold, findFolds } from './find-folds.ts';
 import { type Fit, Tracer } from './fit.ts';
 import { findLayers } from './layers.ts';
@@ -82,7 +82,8 @@ async function describeVertices(fit: Fit, outfit: Outfit, areas: Float32Array, f
   const { welded } = fit.pieces;
   const skinning = boneWeightsOf(outfit);
   await pause();
-  const centres = rotationCentres(positions, areas, skinning);
+  const tight = tightenWeights(skinning, outfit);
+  const centres = rotationCentres(positions, areas, tight, outfit);
   await pause();
   const tracer = new Tracer(fit);
   const records = new Uint32Array(WORDS * welded.length);
@@ -98,6 +99,7 @@ async function describeVertices(fit: Fit, outfit: Outfit, areas: Float32Array, f
     }
     for (let i = 0; i < INFLUENCES; i++) {
       floats[at + 4 * L.VERTEX_WEIGHTS + i] = skinning.weights[INFLUENCES * vertex + i];
+      floats[at + 4 * L.VERTEX_TIGHT_WEIGHTS + i] = tight.weights[INFLUENCES * vertex + i];
       bytes[4 * taps + i] = skinning.bones[INFLUENCES * vertex + i];
     }
     // Both sides of a seam go by one vertex, so that it cannot open.

@@ -19,6 +19,7 @@ import { type Mesh, surfaceNet } from '../human/surface-nets.ts';
 import { addBall, close, refine, soften } from './closing.ts';
 import { addBoneWeights, type Flesh, fleshOf, thinOut } from './flesh.ts';
 import { addMirrorImage, leftNet, leftOf } from './halves.ts';
+import { fatShareOf } from './physique.ts';
 import { placeSculptures, type Sculpture } from './sculpture.ts';
 
 export interface Human {
@@ -37,14 +38,6 @@ const DETAIL = {
 const BALL_RADIUS = 0.026;
 /** Metres of skin that lie over everything, fat or no fat. */
 const DERMIS = 0.005;
-/** How much of the trunk's fat lies over each bone's flesh. Head, hands and feet have none. */
-const FAT_SHARES: readonly (readonly [RegExp, number])[] = [
-  [/hips|spine/, 1],
-  [/chest|Shoulder|Scapula|UpperLeg/, 0.75],
-  [/UpperArm/, 0.6],
-  [/neck|Lower|Radius|Patella/, 0.3],
-];
-export const fatShareOf = (bone: string): number => FAT_SHARES.find(([pattern]) => pattern.test(bone))?.[1] ?? 0;
 /** Metres of fillet between a feature and the rest. */
 const FEATURE_BLEND = 0.008;
 /** Metres over which one bone's weight gives way to the next's. */

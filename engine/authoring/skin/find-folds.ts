@@ -91,7 +91,6 @@ function placeFold(entry: FoldEntry, { character, theirs }: Fit, { rig }: Outfit
   const across = vec3d.cross(axes[0], inward);
   const opening = openingOf(axes[0], inward, axes[1]);
   const inwards = [inward, vec3d.normalize(vec3d.cross(axes[1], across))];
-  const normal = vec3d.addScaled(vec3d.scale(axes[0], Math.sin(opening / 2)), inward, -Math.cos(opening / 2));
   const parts = entry.sides.map(({ bone }) => partOf(bone));
 
   const sides = entry.sides.map(({ bone }, side): FoldSide => {
@@ -110,9 +109,6 @@ function placeFold(entry: FoldEntry, { character, theirs }: Fit, { rig }: Outfit
     };
   });
   const limb = Math.max(sides[1].radius, 0.01);
-  const level =
-    vec3d.dot(normal, vec3d.midpoint(joints[0], joints[1])) +
-    ((sides[1].radius - sides[0].radius) * Math.cos(opening / 2)) / 2;
   const [shares, point] = [new Float32Array(PARTS.length), vec3d.create()];
   // It must not act in the bind pose, however closed that is.
   const bound = (opening * 180) / Math.PI;
@@ -130,7 +126,7 @@ function placeFold(entry: FoldEntry, { character, theirs }: Fit, { rig }: Outfit
       if (own === 0) return 0;
       for (let k = 0; k < 3; k++) point[k] = surface.positions[3 * vertex + k];
       const isHinge = entry.from === HINGE;
-      const side = (isHinge ? vec3d.dot(point, normal) >= level : shares[parts[0]] > shares[parts[1]]) ? 0 : 1;
+      const side = shares[parts[0]] > shares[parts[1]] ? 0 : 1;
       vec3d.subtract(point, joints[side], point);
       const along = vec3d.dot(point, axes[side]);
       const length = vec3d.length(spans[side]);

@@ -51,6 +51,17 @@ export const PARTS: readonly Part[] = [
 
 export const partOf = (bone: string): number => PARTS.findIndex(({ bones }) => bones.includes(bone));
 
+export const isLimb = (bone: string): boolean => /Arm|Leg|Radius|Patella|Hand|Foot|Toe/.test(bone);
+
+/** How much of the trunk's fat lies over each bone's flesh. Head, hands and feet have none. */
+const FAT_SHARES: readonly (readonly [RegExp, number])[] = [
+  [/hips|spine/, 1],
+  [/chest|Shoulder|Scapula|UpperLeg/, 0.75],
+  [/UpperArm/, 0.6],
+  [/neck|Lower|Radius|Patella/, 0.3],
+];
+export const fatShareOf = (bone: string): number => FAT_SHARES.find(([pattern]) => pattern.test(bone))?.[1] ?? 0;
+
 /** A humanoid mesh, standing. */
 export interface Standing {
   readonly surface: SkinnedSurface;

@@ -53,6 +53,8 @@ export class Drape {
       floor: quads(all).map((_, i) => (i % 4 ? 0 : (floor[i / 4] ?? 0))),
       bound: quads(all),
       eased: quads(all),
+      blurred: quads(all),
+      lanes: Float32Array.of(1, 0, 0, 0),
       out: new Float32Array(floor.length),
     });
     const { arrays } = this.space;
@@ -91,6 +93,9 @@ export class Drape {
     kernels.unposeCarriers(arrays.unposed.length / 4, at.carriers, at.bones, at.lattice, at.unposed);
     this.lay(passes);
     kernels.easeHeights(count, at.heights, at.bound, MOST_RISE, MOST_SINK, at.eased);
+    // The lattice is coarser than the shell, and what is finer than it is noise.
+    kernels.blur(count, at.starts, at.list, at.eased, at.blurred, at.lanes);
+    kernels.blur(count, at.starts, at.list, at.blurred, at.eased, at.lanes);
     kernels.smoothHeights(count, at.starts, at.list, at.eased, at.out);
     return arrays.out;
   }

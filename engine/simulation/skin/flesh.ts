@@ -1,7 +1,7 @@
-import { type EntityId, hasComponent } from 'bitecs';
+import type { EntityId } from 'bitecs';
 import type { Poses } from '../../core/geometry/poses.ts';
 import type { SkinRunner } from '../tissue/passes.ts';
-import type { AnatomyModel, World } from '../world.ts';
+import type { World } from '../world.ts';
 import type { Outfit } from './outfit.ts';
 import type { Passes } from './passes.ts';
 import type { Envelope, Shell } from './shell.ts';
@@ -36,18 +36,4 @@ export interface Flesh {
   /** Moves a posed skin clear of itself. @param skin A quad a vertex, in the world less `origin`. */
   clear?(passes: Passes, skin: Float32Array, origin: ArrayLike<number>): void;
   dispose?(): void;
-}
-
-/** One kind of flesh that a character has. `key` is the same for all that share it. */
-export interface FleshSource {
-  readonly key: object;
-  readonly anatomy: AnatomyModel;
-}
-
-export const solverSource = (anatomy: AnatomyModel): FleshSource => ({ key: anatomy.packed, anatomy });
-
-export function fleshSourcesOf(world: World, character: EntityId): FleshSource[] {
-  const { Anatomy } = world.components;
-  if (!hasComponent(world, character, Anatomy)) return [];
-  return [solverSource({ body: Anatomy.body[character], packed: Anatomy.tissue[character].packed })];
 }

@@ -45,11 +45,8 @@ export function writeFolds(folds: readonly Fold[], bones: Float32Array, out: Flo
     out.set(normal, at + 4 * L.FOLD_PLANE);
     out[at + 4 * L.FOLD_PLANE + 3] =
       vec3d.dot(normal, joint) + ((second.radius - first.radius) * Math.cos(angle / 2)) / 2;
-    out.set(across, at + 4 * L.FOLD_ACROSS);
-    out[at + 4 * L.FOLD_ACROSS + 3] = vec3d.dot(across, joint);
     const passing = smoothstep(PASSING[0], PASSING[1], Math.abs(vec3d.dot(across, otherAxis)));
     out[at + 4 * L.FOLD_STRENGTH] = smoothstep(closing[0], closing[1], angle) * (1 - passing);
-    out[at + 4 * L.FOLD_STRENGTH + 1] = 1 / second.radius;
   }
 }
 

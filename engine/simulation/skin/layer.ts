@@ -81,7 +81,7 @@ export class SkinLayer {
       for (const tendon of tendons[i]) bulge += Tendon.bulge[tendon] / tendons[i].length;
       const shown = Math.max(gain, 1) * bulge * efforts[i];
       deformer.efforts[4 * i] = shown;
-      deformer.efforts[4 * i + 1] = shown - efforts[i];
+      deformer.efforts[4 * i + 1] = efforts[i];
     }
     this.fat.write(blend, jiggle, deformer.outfit.figurePoses, deformer.pads);
     deformer.pose(passes, heights, poses, fat);

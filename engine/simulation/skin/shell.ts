@@ -1,3 +1,5 @@
+import { SHELL_STRIDE } from '../../../shaders/skin-layout.ts';
+import { RISE_SATURATION } from '../../../shaders/tuning.ts';
 import type { Poses } from '../../core/geometry/poses.ts';
 import type { Rig } from '../anatomy/body.ts';
 import type { SkinnedSurface } from './skinning.ts';
@@ -31,9 +33,10 @@ export interface FatPad {
   readonly offset: readonly number[];
 }
 
-/** Two thirds of a muscle's change of shape come below 30 % effort (doi:10.1002/mus.10375). */
-const EFFORT_RATE = 3.5;
+export const movingCount = ({ records }: Shell): number => records.length / 4 / SHELL_STRIDE;
 
-/** How much of its full change of shape a muscle shows. */
+/** How much of its full change of shape a muscle shows, by the solver's own law. */
 export const effortOf = (activation: number): number =>
-  Math.expm1(-EFFORT_RATE * activation) / Math.expm1(-EFFORT_RATE);
+  (activation * (1 + RISE_SATURATION)) / (activation + RISE_SATURATION);
+
+export const activationFor = (effort: number): number => (effort * RISE_SATURATION) / (1 + RISE_SATURATION - effort);

@@ -4,10 +4,10 @@ import { clamp } from '../../core/math.ts';
 import { TICKS_PER_SECOND } from '../../core/time.ts';
 import type { DrawnSurfaces, Solver, TissueBackend } from './backend.ts';
 import type { PackedTissue } from './packing/pack.ts';
+import { FADE_TICKS } from './quality.ts';
 
 const SETTLE_TICKS = 15;
 const OWN_STATE_BYTES = 8 * Float64Array.BYTES_PER_ELEMENT;
-const FADE_TICKS = 16;
 /** A float32 counts exactly to here. */
 const MAX_AGE = 2 ** 24;
 /** Metres and radians in one tick, far beyond any athlete. A pose that changes more has jumped rather than moved. */

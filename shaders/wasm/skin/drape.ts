@@ -63,7 +63,7 @@ export function unposeCarriers(count: u32, carriers: usize, bones: usize, lattic
 }
 
 // @inline
-function mapPoint(bone: usize, p: v128): v128 {
+export function mapPoint(bone: usize, p: v128): v128 {
   const turned = add(scale(quad(bone, L.BONE_MAP), xOf(p)), scale(quad(bone, L.BONE_MAP + 1), yOf(p)));
   return add(addProduct(turned, quad(bone, L.BONE_MAP + 2), splat(zOf(p))), quad(bone, L.BONE_MAP + 3));
 }

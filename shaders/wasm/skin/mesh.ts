@@ -1,5 +1,5 @@
 import * as L from '../../skin-layout';
-import { FOLD_EASE, FOLD_SPREAD, LEAST_DETERMINANT } from '../../skin-tuning';
+import { FOLD_EASE, LEAST_DETERMINANT } from '../../skin-tuning';
 import {
   add,
   addProduct,
@@ -20,6 +20,7 @@ import {
   yOf,
   zOf,
 } from '../tissue/quads';
+import { mapPoint } from './drape';
 import { floats, quad, record, setQuad, setTriple, unit, word } from './records';
 import { fanNormal } from './rings';
 
@@ -62,14 +63,16 @@ export function poseVertices(
     let z = quad(first, L.BONE_MAP + 2);
     let shift = quad(first, L.BONE_MAP + 3);
     let turn = quad(first, L.BONE_ROTATION);
+    let pivot = add(shift, combine(x, y, z, centre));
     const weight = floats(at, 4 * L.VERTEX_WEIGHTS);
     if (xOf(weight) < 1) {
       const leading = turn;
+      pivot = mul(pivot, floats(at, 4 * L.VERTEX_TIGHT_WEIGHTS));
       x = mul(x, weight);
       y = mul(y, weight);
       z = mul(z, weight);
       shift = mul(shift, weight);
-      turn = mul(turn, weight);
+      turn = mul(turn, floats(at, 4 * L.VERTEX_TIGHT_WEIGHTS));
       for (let i: u32 = 1; i < 4; i++) {
         const share = floats(at, 4 * L.VERTEX_WEIGHTS + i);
         if (xOf(share) === 0) break;
@@ -79,11 +82,13 @@ export function poseVertices(
         y = addProduct(y, share, quad(bone, L.BONE_MAP + 1));
         z = addProduct(z, share, quad(bone, L.BONE_MAP + 2));
         shift = addProduct(shift, share, quad(bone, L.BONE_MAP + 3));
-        turn = addProduct(turn, splat(copysign(xOf(share), sum(mul(rotation, leading)))), rotation);
+        const tight = floats(at, 4 * L.VERTEX_TIGHT_WEIGHTS + i);
+        pivot = addProduct(pivot, tight, mapPoint(bone, centre));
+        turn = addProduct(turn, splat(copysign(xOf(tight), sum(mul(rotation, leading)))), rotation);
       }
       turn = scale(turn, 1 / sqrt<f32>(sum(mul(turn, turn))));
     }
-    let position = add(add(shift, combine(x, y, z, centre)), rotate(turn, add(sub(place, centre), move)));
+    let position = add(pivot, rotate(turn, add(sub(place, centre), move)));
     for (let i: u32 = 4; i < 8 && load<i8>(taps + i + 1) !== 0; i += 2) {
       position = press(position, record(folds, load<u8>(taps + i), L.FOLD_STRIDE), f32(load<i8>(taps + i + 1)) / 127);
     }
@@ -112,9 +117,7 @@ function press(point: v128, fold: usize, side: f32): v128 {
     xOf(strength) *
     side *
     (depth < 2 * f32(FOLD_EASE) ? (depth * depth) / (4 * f32(FOLD_EASE)) : depth - f32(FOLD_EASE));
-  const across = quad(fold, L.FOLD_ACROSS);
-  const aside = higher(-1, lower(1, (dot(point, across) - wOf(across)) * yOf(strength)));
-  return add(point, add(scale(plane, push), scale(across, f32(FOLD_SPREAD) * aside * abs(push))));
+  return addProduct(point, plane, splat(push));
 }
 
 /**

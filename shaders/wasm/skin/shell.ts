@@ -4,7 +4,8 @@ import { floats, quad, record, setQuad } from './records';
 
 /**
  * Gives each vertex of the shell its look (height, cloth's height, effort and groove) and the sway of its fat.
- * @param efforts A quad a muscle: its effort as exaggerated, and what the exaggeration adds to that.
+ * The flesh's heights are blurred, so effort's share of them is taken out, and put back sharp and as large as is asked.
+ * @param efforts A quad a muscle: its effort as it is to be shown, and as it is.
  * @param padding The trunk's fat, over the thickness that hides half of what is under it.
  */
 export function shapeShell(
@@ -29,10 +30,10 @@ export function shapeShell(
     }
     const shape = quad(at, L.SHELL_SHAPE);
     const through: f32 = 1 / (1 + padding * load<f32>(taps + 8));
-    const tethered = xOf(effort) * through;
-    const risen = load<f32>(heights + 4 * v) - load<f32>(restHeights + 4 * v);
-    const height = through * (risen + yOf(effort) * xOf(shape) + tethered * yOf(shape));
-    setQuad(looks, v, f32x4(height, height, lower(1, xOf(effort) * wOf(shape)), lower(1, tethered * zOf(shape))));
+    const risen = load<f32>(taps + 12) * (load<f32>(heights + 4 * v) - load<f32>(restHeights + 4 * v));
+    const shown = xOf(effort);
+    const height = through * (risen - yOf(effort) * yOf(shape) + shown * xOf(shape));
+    setQuad(looks, v, f32x4(height, height, lower(1, shown * wOf(shape)), lower(1, shown * through * zOf(shape))));
     setQuad(sways, v, sway);
   }
 }

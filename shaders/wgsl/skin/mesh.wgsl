@@ -30,15 +30,18 @@ fn poseVertices(@builtin(global_invocation_id) thread: vec3u) {
   let weights = quad(at, VERTEX_WEIGHTS);
   let leading = quad(record(bones, own.x, BONE_STRIDE), BONE_ROTATION);
   var map = mat4x3f();
+  let tight = quad(at, VERTEX_TIGHT_WEIGHTS);
   var turn = vec4f();
+  var pivot = vec3f();
   for (var i = 0; i < 4 && weights[i] != 0; i++) {
     let bone = record(bones, own[i], BONE_STRIDE);
     let rotation = quad(bone, BONE_ROTATION);
     map += weights[i] * mapOf(bone);
-    turn += select(weights[i], -weights[i], dot(rotation, leading) < 0) * rotation;
+    pivot += tight[i] * (mapOf(bone) * vec4f(centre.xyz, 1));
+    turn += select(tight[i], -tight[i], dot(rotation, leading) < 0) * rotation;
   }
   turn = normalize(turn);
-  var position = map * vec4f(centre.xyz, 1) + rotate(turn, moved - centre.xyz);
+  var position = pivot + rotate(turn, moved - centre.xyz);
   let sides = unpack4x8snorm(memory[taps + 1]);
   for (var i = 0; i < 4 && sides[i + 1] != 0; i += 2) {
     position = press(position, record(folds, bytesOf(memory[taps + 1])[i], FOLD_STRIDE), sides[i + 1]);
@@ -62,9 +65,7 @@ fn press(point: vec3f, fold: u32, side: f32) -> vec3f {
   let depth = FOLD_EASE - sign(side) * (dot(point, plane.xyz) - plane.w);
   if (depth <= 0 || strength.x == 0) { return point; }
   let push = strength.x * side * select(depth - FOLD_EASE, depth * depth / (4 * FOLD_EASE), depth < 2 * FOLD_EASE);
-  let across = quad(fold, FOLD_ACROSS);
-  let aside = clamp((dot(point, across.xyz) - across.w) * strength.y, -1, 1);
-  return point + push * plane.xyz + FOLD_SPREAD * aside * abs(push) * across.xyz;
+  return point + push * plane.xyz;
 }
 
 @compute @workgroup_size(THREADS)

@@ -20,9 +20,9 @@ fn shapeShell(@builtin(global_invocation_id) thread: vec3u) {
   }
   let shape = quad(at, SHELL_SHAPE);
   let through = 1 / (1 + padding * bitcast<f32>(taps.z));
-  let tethered = effort.x * through;
-  let risen = float(heights, v) - float(restHeights, v);
-  let height = through * (risen + effort.y * shape.x + tethered * shape.y);
-  setQuad(looks, v, vec4f(height, height, min(1, effort.x * shape.w), min(1, tethered * shape.z)));
+  let risen = bitcast<f32>(taps.w) * (float(heights, v) - float(restHeights, v));
+  let shown = effort.x;
+  let height = through * (risen - effort.y * shape.y + shown * shape.x);
+  setQuad(looks, v, vec4f(height, height, min(1, shown * shape.w), min(1, shown * through * shape.z)));
   setQuad(sways, v, sway);
 }

@@ -2,7 +2,7 @@ import { SKIN_RANGES } from '../../../api/limits.ts';
 import { type Colour, FULL_STRAIN, muscleColour, strainColour } from '../../../api/palette.ts';
 import type { Colouring } from '../../../api/three/colour-ramp.ts';
 import { BACKEND_CHOICES } from '../../../engine/simulation/tissue/backend.ts';
-import { QUALITIES } from '../../../engine/simulation/tissue/quality.ts';
+import { TIERS } from '../../../engine/simulation/tissue/quality.ts';
 import { tissueSettings } from '../../../engine/simulation/tissue/settings.ts';
 import { listAnimations, showFileNames, watchFiles } from './dropped-files.ts';
 import type { LoadedScene } from './loaded-scene.ts';
@@ -37,7 +37,7 @@ export class Controls {
   private skinAsked = '';
 
   constructor(scenes: readonly string[], { redraw, load }: Listeners) {
-    for (const [name, options] of Object.entries({ scene: scenes, quality: QUALITIES, backend: BACKEND_CHOICES })) {
+    for (const [name, options] of Object.entries({ scene: scenes, quality: TIERS, backend: BACKEND_CHOICES })) {
       this.field(name).append(...options.map((option) => new Option(option.split(/[\\/]/).at(-1), option)));
     }
     addEventListener('change', ({ target }) => {
@@ -80,7 +80,7 @@ export class Controls {
 
   /** Shows the settings that a scene has started with. */
   reflect({ scene, options, hasTissue, takesSkin, compares }: LoadedScene): void {
-    const settings = tissueSettings(scene.quality, scene.tissue.settings);
+    const settings = tissueSettings(scene.quality === 'learned' ? 'low' : scene.quality, scene.tissue.settings);
     this.field('quality').value = scene.quality;
     this.field('backend').value = scene.backend;
     for (const name of ABLATIONS) this.field(name).checked = settings[name];

@@ -1,6 +1,6 @@
 import type { Colouring } from '../../../api/three/colour-ramp.ts';
 import type { BackendChoice } from '../../../engine/simulation/tissue/backend.ts';
-import type { Quality } from '../../../engine/simulation/tissue/quality.ts';
+import type { Tier } from '../../../engine/simulation/tissue/quality.ts';
 import type { DroppedFiles } from './dropped-files.ts';
 
 /** Switches that take effect in the next frame. */
@@ -26,7 +26,7 @@ export type DisplayOptions = Record<(typeof SWITCHES)[number], boolean> &
 /** The scene, and what the user has chosen in place of its own settings. A change of it starts the scene afresh. */
 export interface LoadOptions extends DroppedFiles, Partial<Record<(typeof ABLATIONS)[number], boolean>> {
   readonly scene: string;
-  readonly quality?: Quality;
+  readonly quality?: Tier;
   readonly backend?: BackendChoice;
   /** The names of the dropped clip's animations if it has several, and the one to play. */
   readonly animations?: readonly string[];

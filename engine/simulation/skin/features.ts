@@ -1,0 +1,87 @@
+import { POSE_STRIDE, type Poses } from '../../core/geometry/poses.ts';
+import { multiply, rotate } from '../skeleton/rotations.ts';
+import type { FleshInputs } from './learned-model.ts';
+
+/** A bone's features are its rotation matrix on its parent, then gravity's direction in its own axes. */
+export const [GRAVITY_AT, BONE_FEATURES] = [9, 12];
+/** A muscle's, after all the bones', are products of its effort e and its strain s: s, s², s³, e, e², e s and e s². */
+export const MUSCLE_FEATURES = 7;
+
+export const muscleFeaturesAt = ({ bones }: FleshInputs, muscle: number): number =>
+  BONE_FEATURES * bones.length + MUSCLE_FEATURES * muscle;
+
+const AXES = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1);
+
+/** What a learned model reads of a character. */
+export class Features {
+  readonly values: Float32Array;
+  private readonly jointOffsets: Float64Array;
+  private readonly paths: readonly Float64Array[];
+  private readonly joints: Float64Array;
+  private readonly turn = new Float64Array(4);
+  private readonly point = new Float64Array(3);
+  private readonly last = new Float64Array(3);
+
+  constructor(private readonly inputs: FleshInputs) {
+    this.values = new Float32Array(muscleFeaturesAt(inputs, inputs.muscles.length));
+    this.jointOffsets = Float64Array.from(inputs.bones.flatMap(({ offset }) => offset));
+    this.paths = inputs.muscles.map(({ offsets }) => Float64Array.from(offsets));
+    this.joints = this.jointOffsets.map(() => 0);
+  }
+
+  /**
+   * @param poses The figure's. Only their rotations count.
+   * @param efforts For each of the shell's muscles.
+   */
+  measure(poses: Poses, efforts: Float32Array): Float32Array {
+    const { inputs, values } = this;
+    for (let bone = 0; bone < inputs.bones.length; bone++) this.measureBone(poses, bone);
+    for (let index = 0, at = muscleFeaturesAt(inputs, 0); index < inputs.muscles.length; index++) {
+      const { muscle, restLength, fibreLength } = inputs.muscles[index];
+      const strain = (this.pathLength(poses, index) - restLength) / fibreLength;
+      const effort = efforts[muscle];
+      values[at++] = strain;
+      values[at++] = strain * strain;
+      values[at++] = strain * strain * strain;
+      values[at++] = effort;
+      values[at++] = effort * effort;
+      values[at++] = effort * strain;
+      values[at++] = effort * strain * strain;
+    }
+    return values;
+  }
+
+  private measureBone(poses: Poses, bone: number): void {
+    const { values, joints, turn, point } = this;
+    const { parent } = this.inputs.bones[bone];
+    const [own, above, at] = [POSE_STRIDE * bone + 3, POSE_STRIDE * parent + 3, BONE_FEATURES * bone];
+    rotate(poses, own, AXES, 3, point, -1);
+    for (let k = 0; k < 3; k++) values[at + GRAVITY_AT + k] = point[k];
+    if (parent < 0) return;
+    rotate(poses, above, this.jointOffsets, 3 * bone, point);
+    for (let k = 0; k < 3; k++) joints[3 * bone + k] = joints[3 * parent + k] + point[k];
+    for (let k = 0; k < 4; k++) turn[k] = k < 3 ? -poses[above + k] : poses[above + k];
+    multiply(turn, 0, poses, own, turn, 0);
+    for (let axis = 0; axis < 9; axis += 3) {
+      rotate(turn, 0, AXES, axis, point);
+      for (let k = 0; k < 3; k++) values[at + axis + k] = point[k];
+    }
+  }
+
+  private pathLength(poses: Poses, muscle: number): number {
+    const { joints, point, last } = this;
+    const { bones } = this.inputs.muscles[muscle];
+    let length = 0;
+    for (let i = 0; i < bones.length; i++) {
+      rotate(poses, POSE_STRIDE * bones[i] + 3, this.paths[muscle], 3 * i, point);
+      let squared = 0;
+      for (let k = 0; k < 3; k++) {
+        const place = point[k] + joints[3 * bones[i] + k];
+        squared += (place - last[k]) * (place - last[k]);
+        last[k] = place;
+      }
+      if (i > 0) length += Math.sqrt(squared);
+    }
+    return length;
+  }
+}
