@@ -3,18 +3,19 @@ import { SKELETON_STEPS_PER_TICK } from '../core/time.ts';
 import type { Level } from './level/level.ts';
 import type { World } from './world.ts';
 
+let queryCount = 0;
+
 /** A query for a system to keep. bitecs builds a key at every call, but answers with a list that it keeps up to date. */
 export function standingQuery(...names: (keyof World['components'])[]): (world: World) => QueryResult {
-  const lists = new WeakMap<World, QueryResult>();
+  const id = queryCount++;
   const open = (world: World) => {
     const terms = names.map((name) => world.components[name]);
-    const list = query(world, terms);
-    lists.set(world, list);
-    return list;
+    world.queries[id] = query(world, terms);
+    return world.queries[id];
   };
   return (world) => {
     commitRemovals(world);
-    return lists.get(world) ?? open(world);
+    return world.queries[id] ?? open(world);
   };
 }
 

@@ -1,3 +1,4 @@
+import type { QueryResult } from 'bitecs';
 import {
   addComponent,
   createWorld as createEcsWorld,
@@ -89,6 +90,8 @@ export function createWorld() {
       Learned: createLearned<LearnedModel>(),
       Skins: createSkins<FleshSource>(),
     },
+    /** The lists of `standingQuery`, each at its own number. */
+    queries: [] as (QueryResult | undefined)[],
     /** How many ticks have been completed. */
     tick: 0,
     /** Within a group of substeps, which pass this is, from 0. */
@@ -124,21 +127,24 @@ export function attach<Component extends Columns>(
   row: Row<Component>,
 ): EntityId {
   addComponent(world, entity, component);
-  for (const column in component) component[column][entity] = row[column];
+  // An indexed store that had met columns of objects would have V8 box every number in the others.
+  for (const column in component) Reflect.set(component[column], entity, row[column]);
   return entity;
 }
 
 /** Takes a component off an entity that has it, and lets go of the objects in its row, which bitecs would leave there. */
 export function detach(world: World, entity: EntityId, component: Columns): void {
   if (!hasComponent(world, entity, component)) return;
-  for (const column of Object.values(component)) if (typeof column[entity] !== 'number') column[entity] = undefined;
+  for (const column of Object.values(component)) {
+    if (typeof Reflect.get(column, entity) !== 'number') Reflect.set(column, entity, undefined);
+  }
   removeComponent(world, entity, component);
 }
 
 /** It allocates, so a tick reads columns instead. */
 export function rowOf<Component extends Columns>(component: Component, entity: EntityId): Row<Component> {
   return Object.fromEntries(
-    Object.entries(component).map(([name, column]) => [name, column[entity]]),
+    Object.entries(component).map(([name, column]) => [name, Reflect.get(column, entity)]),
   ) as Row<Component>;
 }
 

@@ -26,7 +26,8 @@ const BY_ROLE: Record<string, JointControl> = {
 export function withHumanoidControl(figure: Figure): Figure {
   const bones = figure.bones.map((bone) => {
     const control = BY_ROLE[bone.role?.replace(/^(left|right)/, '') ?? ''];
-    return control ? { ...bone, control } : bone;
+    // A spread would give the bones a dozen hidden classes in V8, and slow every loop over them.
+    return Object.assign({}, bone, { control });
   });
   return { ...figure, bones };
 }

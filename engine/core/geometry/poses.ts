@@ -14,28 +14,20 @@ type Triple = { [index: number]: number };
 
 /** Writes where `bone` has carried the rest point `p` into `out`, which may be `p`. */
 export function posePoint<Out extends Triple>(poses: Poses, bone: number, p: ArrayLike<number>, out: Out): Out {
-  const o = bone * POSE_STRIDE;
-  return rotateAndShift(poses, o, 1, p[0], p[1], p[2], poses[o], poses[o + 1], poses[o + 2], out);
+  return transform(poses, bone * POSE_STRIDE, 1, p, out);
 }
 
 /** The inverse of `posePoint`: where the world point `p` lies in the rest pose of `bone`. */
 export function unposePoint<Out extends Triple>(poses: Poses, bone: number, p: ArrayLike<number>, out: Out): Out {
-  const o = bone * POSE_STRIDE;
-  return rotateAndShift(poses, o, -1, p[0] - poses[o], p[1] - poses[o + 1], p[2] - poses[o + 2], 0, 0, 0, out);
+  return transform(poses, bone * POSE_STRIDE, -1, p, out);
 }
 
-function rotateAndShift<Out extends Triple>(
-  poses: Poses,
-  o: number,
-  sense: 1 | -1,
-  x: number,
-  y: number,
-  z: number,
-  tx: number,
-  ty: number,
-  tz: number,
-  out: Out,
-): Out {
+function transform<Out extends Triple>(poses: Poses, o: number, sense: 1 | -1, p: ArrayLike<number>, out: Out): Out {
+  // The inverse shifts before it turns, and the pose itself afterwards.
+  const after = sense > 0 ? 1 : 0;
+  const x = p[0] - (1 - after) * poses[o];
+  const y = p[1] - (1 - after) * poses[o + 1];
+  const z = p[2] - (1 - after) * poses[o + 2];
   const qx = poses[o + 3];
   const qy = poses[o + 4];
   const qz = poses[o + 5];
@@ -43,8 +35,8 @@ function rotateAndShift<Out extends Triple>(
   const cx = 2 * (qy * z - qz * y);
   const cy = 2 * (qz * x - qx * z);
   const cz = 2 * (qx * y - qy * x);
-  out[0] = x + qw * cx + qy * cz - qz * cy + tx;
-  out[1] = y + qw * cy + qz * cx - qx * cz + ty;
-  out[2] = z + qw * cz + qx * cy - qy * cx + tz;
+  out[0] = x + qw * cx + qy * cz - qz * cy + after * poses[o];
+  out[1] = y + qw * cy + qz * cx - qx * cz + after * poses[o + 1];
+  out[2] = z + qw * cz + qx * cy - qy * cx + after * poses[o + 2];
   return out;
 }

@@ -39,7 +39,7 @@ export class LeastActivation {
     for (let line = 0; line < guess.length; line++) demands[line] = guess[line] - TOLERANCE;
     for (let step = 0, settled = false; step < MOST_NEWTON_STEPS && !settled; step++) {
       this.assemble(lines, torques, tones);
-      solveSymmetric(this.hessian, next);
+      solveSymmetric(lines, this.hessian, next);
       settled = this.findDemands(lines, tones);
       const share = settled || step === 0 ? 1 : this.searchLine(torques);
       for (let dof = 0; dof < next.length; dof++) {
@@ -108,22 +108,10 @@ export class LeastActivation {
   }
 }
 
-/** Solves h x = b in place, by Lᵀ D L from the last row up: dofs are listed depth first, so that fills in little. */
-function solveSymmetric(h: Float64Array, x: Float64Array): void {
-  const n = x.length;
-  for (let k = n - 1; k > 0; k--) {
-    let first = 0;
-    while (first < k && h[k * n + first] === 0) first++;
-    for (let i = first; i < k; i++) {
-      if (h[k * n + i] === 0) continue;
-      const ratio = h[k * n + i] / h[k * n + k];
-      for (let j = first; j <= i; j++) h[i * n + j] -= ratio * h[k * n + j];
-      x[i] -= ratio * x[k];
-    }
-  }
-  for (let k = 0; k < n; k++) {
-    let rest = x[k];
-    for (let i = 0; i < k; i++) rest -= h[k * n + i] * x[i];
-    x[k] = rest / h[k * n + k];
-  }
+/** Solves h x = b, given h's lower triangle. `x` holds b on entry. */
+function solveSymmetric({ workspace: { kernels, scratch, at } }: Lines, h: Float64Array, x: Float64Array): void {
+  scratch.factors.set(h);
+  scratch.solution.set(x);
+  kernels.solveSymmetric(x.length, at.factors, at.solution);
+  x.set(scratch.solution);
 }

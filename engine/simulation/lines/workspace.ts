@@ -6,7 +6,7 @@ import { perFigure } from '../skeleton/figure.ts';
 import { AXIS_STRIDE, MATRIX_STRIDE } from '../skeleton/placement.ts';
 import { routeLines } from './routes.ts';
 
-type Kernel = 'measureSpans' | 'applyHillLaw' | 'addColumns' | 'relax';
+type Kernel = 'measureSpans' | 'applyHillLaw' | 'addColumns' | 'relax' | 'solveSymmetric';
 
 /**
  * The WASM memory in which a figure's lines are worked on. A browser allows few memories, so all its characters share
@@ -22,6 +22,7 @@ export const workspaceOf = perFigure((figure) => {
     matrices: MATRIX_STRIDE * bones, axes: AXIS_STRIDE * dofs, lengths: lines, momentArms: entries,
     activeForces: lines, passiveForces: lines, L: entries, torques: dofs, activations: lines,
     weights: dofs, least: lines, stepSizes: lines, weightedL: entries,
+    factors: dofs * dofs, solution: dofs,
   };
   // Each array has a spare number before it, for what the partner of an unpaired segment writes: see `routeLines`.
   const bytes = [

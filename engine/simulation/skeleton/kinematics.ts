@@ -77,20 +77,31 @@ export function centreOfMass({ bones }: Figure, poses: Poses, out: Float64Array)
 }
 
 const spin = new Float64Array(3);
+/** Six a bone, in the world: where its joint is, and how that spins. */
+let joints = new Float64Array(0);
 
 /** Each bone is carried by the spin of every joint above it. */
 export function centreOfMassVelocity({ bones }: Figure, poses: Poses, velocity: Float64Array, out: Float64Array): void {
+  if (joints.length < 6 * bones.length) joints = new Float64Array(6 * bones.length);
   let total = 0;
   out.fill(0);
   for (let bone = 0; bone < bones.length; bone++) {
     const { mass, box } = bones[bone];
+    posePoint(poses, bone, bones[bone].joint.centre, joint);
+    rotate(poses, bone * POSE_STRIDE + 3, velocity, spinAt(bone), spin);
+    for (let k = 0; k < 3; k++) {
+      joints[6 * bone + k] = joint[k];
+      joints[6 * bone + 3 + k] = spin[k];
+    }
     posePoint(poses, bone, box.centre, point);
     for (let above = bone; above >= 0; above = bones[above].parent) {
-      posePoint(poses, above, bones[above].joint.centre, joint);
-      rotate(poses, above * POSE_STRIDE + 3, velocity, spinAt(above), spin);
-      out[0] += mass * (spin[1] * (point[2] - joint[2]) - spin[2] * (point[1] - joint[1]));
-      out[1] += mass * (spin[2] * (point[0] - joint[0]) - spin[0] * (point[2] - joint[2]));
-      out[2] += mass * (spin[0] * (point[1] - joint[1]) - spin[1] * (point[0] - joint[0]));
+      const o = 6 * above;
+      const x = point[0] - joints[o];
+      const y = point[1] - joints[o + 1];
+      const z = point[2] - joints[o + 2];
+      out[0] += mass * (joints[o + 4] * z - joints[o + 5] * y);
+      out[1] += mass * (joints[o + 5] * x - joints[o + 3] * z);
+      out[2] += mass * (joints[o + 3] * y - joints[o + 4] * x);
     }
     total += mass;
   }

@@ -39,6 +39,30 @@ export function solveMass(size: usize, rowStart: usize, column: usize, M: usize,
   }
 }
 
+/**
+ * The same for a dense lower triangle H, of `size` numbers a row, whose zeros are passed over. Dofs are listed depth
+ * first, so going from the last row up fills in little.
+ */
+export function solveSymmetric(size: usize, H: usize, x: usize): void {
+  for (let k = size; k-- > 1; ) {
+    const row = H + 8 * k * size;
+    const inverse = 1 / real(row, k);
+    let first: usize = 0;
+    while (first < k && real(row, first) === 0) first++;
+    for (let i = first; i < k; i++) {
+      if (real(row, i) === 0) continue;
+      const ratio = real(row, i) * inverse;
+      subtractRow(H + 8 * (i * size + first), row + 8 * first, i + 1 - first, ratio);
+      addReal(x, i, -ratio * real(x, k));
+    }
+  }
+  for (let k: usize = 0; k < size; k++) {
+    let rest = real(x, k);
+    for (let i: usize = 0; i < k; i++) rest -= real(H, k * size + i) * real(x, i);
+    setReal(x, k, rest / real(H, k * size + k));
+  }
+}
+
 // @inline
 function subtractRow(to: usize, from: usize, count: usize, ratio: f64): void {
   const ratios = f64x2.splat(ratio);
