@@ -151,7 +151,10 @@ export class Character {
       setHost(
         this.context.world,
         this.id,
-        skeleton && readHost(this.figure, skeleton, place, { map, onWarning: this.context.warn }),
+        skeleton && {
+          read: readHost(this.figure, skeleton, place, { map, onWarning: this.context.warn }),
+          bones: skeleton.bones,
+        },
       );
   }
 

@@ -1,4 +1,5 @@
 import { addComponent, type EntityId } from 'bitecs';
+import type { HostBone } from '../components/host.ts';
 import type { JointMap } from '../engine/authoring/rig/roles.ts';
 import { checkMask } from '../engine/authoring/skin/check-model.ts';
 import type { Fit } from '../engine/authoring/skin/fit.ts';
@@ -8,6 +9,7 @@ import { createRetargeter } from '../engine/simulation/anatomy/retarget.ts';
 import { fleshSourcesOf } from '../engine/simulation/flesh-sources.ts';
 import { turnOf } from '../engine/simulation/queries.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
+import { HostJoints } from '../engine/simulation/skin/host-joints.ts';
 import type { Look, SkinLayer } from '../engine/simulation/skin/layer.ts';
 import type { SkinModel } from '../engine/simulation/skin/model.ts';
 import type { Outfit, SkinMesh } from '../engine/simulation/skin/outfit.ts';
@@ -77,6 +79,7 @@ export class Skin {
   private readonly layers = new Map<FleshSource['key'], SkinLayer>();
   private readonly binding = new Map<FleshSource['key'], Promise<void>>();
   private givenMask: SkinMask | undefined;
+  private host: { readonly bones: readonly HostBone[]; readonly joints: HostJoints | undefined } | undefined;
   private isPlain = true;
   private turn: number | undefined;
 
@@ -91,7 +94,7 @@ export class Skin {
   ) {
     ({ model: this.model, scale: this.scale } = outfit);
     this.entity = character.entity;
-    this.look = { gain, jiggle, fat, masks: [] };
+    this.look = { gain, jiggle, fat, masks: [], trust: 1 };
     this.mask = mask;
     this.meshes = this.model.meshes.map(({ positions, normals }) => ({
       positions: positions.slice(),
@@ -204,6 +207,7 @@ export class Skin {
     if (!this.drawn) return;
     const { components, blend } = this.context.world;
     this.retarget(components.Display.poses[this.entity], this.poses);
+    this.look.trust = this.hostJoints()?.pose(this.poses) ?? 1;
     this.placeNodes(this.poses, this.matrices);
     if (!this.isDue()) return;
     let shown = 0;
@@ -224,6 +228,12 @@ export class Skin {
     if (this.onDevice && shown === 0) return;
     if (shown === 0 && !this.isPlain) this.show(this.model.meshes, false);
     this.isPlain = shown === 0;
+  }
+
+  private hostJoints(): HostJoints | undefined {
+    const bones: readonly HostBone[] | undefined = this.context.world.components.Host.bones[this.entity];
+    if (bones !== this.host?.bones) this.host = bones && { bones, joints: HostJoints.find(this.outfit, bones) };
+    return this.host?.joints;
   }
 
   /** A character that skips ticks has its vertices moved in the first frame of each of its turns. */

@@ -7,12 +7,12 @@ import type { Policy } from './control/policy.ts';
 import { StablePd } from './control/stable-pd.ts';
 import { InverseDynamics } from './follow/inverse-dynamics.ts';
 import { isLocked } from './follow/ligaments.ts';
-import { type HostPose, PoseStream } from './follow/pose-stream.ts';
+import { PoseStream } from './follow/pose-stream.ts';
 import { Support } from './follow/support.ts';
 import { Lines } from './lines/lines.ts';
 import { atRevision } from './skeleton/figure.ts';
 import { Multibody, type MultibodyModel } from './skeleton/multibody.ts';
-import { attach, detach, rowOf, type World } from './world.ts';
+import { attach, detach, type Row, rowOf, type World } from './world.ts';
 
 // The components that say how a character moves. They come and go between ticks, and its `Skeleton` and muscles go on.
 
@@ -77,11 +77,11 @@ export function setRevision(world: World, character: EntityId, revision: number)
 }
 
 /** For a posed character, which jumps to the host's pose in the next tick, or without a host back to its clip's. */
-export function setHost(world: World, character: EntityId, read: HostPose | undefined): void {
+export function setHost(world: World, character: EntityId, host: Row<World['components']['Host']> | undefined): void {
   const { Following, Host } = world.components;
   detach(world, character, Host);
-  if (!read) return;
-  attach(world, character, Host, { read });
+  if (!host) return;
+  attach(world, character, Host, host);
   Following.stream[character].forgetHost();
 }
 

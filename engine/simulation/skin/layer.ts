@@ -19,6 +19,8 @@ export interface Look {
   readonly fat: number;
   /** For each mesh. */
   readonly masks: readonly (Float32Array | undefined)[];
+  /** Falls from 1 to 0 where a host's pose is one that the figure cannot take. */
+  readonly trust: number;
 }
 
 /** The share of a change of activation that shows within a tick: a muscle takes some 40 ms to change its shape. */
@@ -70,7 +72,7 @@ export class SkinLayer {
   draw(poses: Poses, blend: number, readBack = true): readonly SkinMesh[] | undefined {
     const { flesh, deformer, efforts, tendons } = this;
     const { Tendon } = this.world.components;
-    const { gain, jiggle, fat, masks } = this.look;
+    const { gain, jiggle, fat, masks, trust } = this.look;
     const { runner } = flesh;
     const recorder = runner && new PassRecorder();
     const passes = recorder ?? AT_ONCE;
@@ -86,7 +88,7 @@ export class SkinLayer {
     this.fat.write(blend, jiggle, deformer.outfit.figurePoses, deformer.pads);
     deformer.pose(passes, heights, poses, fat);
     flesh.clear?.(passes, deformer.positions, deformer.origin);
-    deformer.finish(passes, Math.min(gain, 1) * flesh.presence * (flesh.confidence ?? 1), masks);
+    deformer.finish(passes, Math.min(gain, 1) * trust * flesh.presence * (flesh.confidence ?? 1), masks);
     if (recorder) runner.run(recorder.frameFor(deformer.output), readBack);
     return this.meshes;
   }

@@ -17,10 +17,11 @@ export function nodePlacer({ model, rig, joints, carriers, restMatrices, bindMat
     (node) => carriers[node] === hips && node !== joints[hips] && bindMatrices[node][13] < UNDERFOOT,
   );
   const [left, right] = [vec3d.create(), vec3d.create()];
+  const boneMatrices = rig.bones.map(() => mat4d.create());
   return (poses: Poses, matrices: readonly Float64Array[]): void => {
-    for (const [node, matrix] of matrices.entries()) {
-      mat4d.multiply(matrixOfPose(poses, carriers[node], matrix), restMatrices[node], matrix);
-    }
+    for (let bone = 0; bone < boneMatrices.length; bone++) matrixOfPose(poses, bone, boneMatrices[bone]);
+    for (let node = 0; node < matrices.length; node++)
+      mat4d.multiply(boneMatrices[carriers[node]], restMatrices[node], matrices[node]);
     // Heels are often weighted a little to the root, and would be drawn into spikes if it swung with the hips.
     for (const node of roots) {
       const origin = restMatrices[node].subarray(12, 15);

@@ -15,9 +15,13 @@ export interface SkinnedSurface {
 /** An affine map is three rows of x, y, z, 1. */
 const AFFINE = 12;
 
+const rotation = new Float64Array(4);
+
 export function matrixOfPose(poses: Poses, bone: number, out = mat4d.create()): Float64Array {
-  const at = bone * POSE_STRIDE;
-  return mat4d.setTranslation(mat4d.fromQuat(poses.subarray(at + 3, at + 7), out), poses.subarray(at, at + 3), out);
+  for (let k = 0; k < 4; k++) rotation[k] = poses[bone * POSE_STRIDE + 3 + k];
+  mat4d.fromQuat(rotation, out);
+  for (let k = 0; k < 3; k++) out[12 + k] = poses[bone * POSE_STRIDE + k];
+  return out;
 }
 
 /** From 4 × 4 matrices by columns. */
