@@ -9,6 +9,7 @@ import type { AnatomyModel } from '../engine/simulation/world.ts';
 import { type LoadedController, loadController } from './load-controller.ts';
 import type { Platform } from './platform.ts';
 import { loadScene, type Scene, type SceneCharacter, type SceneOverrides } from './scene.ts';
+import type { Workers } from './worker/workers.ts';
 
 /** What a runtime has loaded. Each thing is loaded once, however many characters ask for it, and kept until `dispose`. */
 export class Assets {
@@ -23,6 +24,7 @@ export class Assets {
   constructor(
     private readonly platform: Platform,
     private readonly onWarning: (message: string) => void,
+    private readonly workers?: Workers,
   ) {}
 
   scene(name: string, overrides: SceneOverrides): Promise<Scene> {
@@ -54,12 +56,13 @@ export class Assets {
   ): Promise<AnatomyModel | undefined> {
     const key = JSON.stringify([character.anatomyFile, character.description.figure, quality, settings]);
     return once(this.anatomies, key, async () => {
-      const [{ loadBody }, { packTissue }] = await Promise.all([
-        import('./load-body.ts'),
-        import('../engine/simulation/tissue/packing/pack.ts'),
-      ]);
-      const body = await loadBody(this.platform, character, { quality, onProgress, onWarning: this.onWarning });
-      return body && { body, packed: packTissue(body, tissueSettings(body.quality, settings)) };
+      const { platform, workers, onWarning } = this;
+      const builder = workers && !platform.buildsInWorker ? workers : platform;
+      const { loadBody } = await import('./load-body.ts');
+      const body = await loadBody(platform, character, { quality, onProgress, onWarning }, builder);
+      if (!body) return undefined;
+      const { packTissue } = workers ?? (await import('../engine/simulation/tissue/packing/pack.ts'));
+      return { body, packed: await packTissue(body, tissueSettings(body.quality, settings)) };
     });
   }
 

@@ -1,4 +1,4 @@
-import type { TissueBackend } from '../engine/simulation/tissue/backend.ts';
+import type { BackendChoice, TissueBackend } from '../engine/simulation/tissue/backend.ts';
 import type { GpuBackend } from '../engine/simulation/tissue/gpu/backend.ts';
 import type { PackedTissue } from '../engine/simulation/tissue/packing/pack.ts';
 import type { World } from '../engine/simulation/world.ts';
@@ -6,6 +6,7 @@ import { borrowGpu } from './open-gpu.ts';
 import type { RuntimeOptions } from './options.ts';
 import type { Platform } from './platform.ts';
 import type { Scene } from './scene.ts';
+import type { Workers } from './worker/workers.ts';
 
 export interface BackendInfo {
   readonly kind: 'cpu' | 'gpu';
@@ -15,18 +16,19 @@ export interface BackendInfo {
   readonly device: GPUDevice | undefined;
 }
 
-/** @internal Opens a world's back end on first use, and the CPU's in its place if a GPU fails. */
+/** @internal Opens a world's back end on first use, and the CPU's in its place if a GPU or a worker fails. */
 export class BackendManager {
   info: BackendInfo | undefined;
   private opening: Promise<void> | undefined;
   private disposed = false;
 
-  /** @param onFallback Must move all tissue to the world's new back end. It is told the cause, as a clause. */
+  /** @param onFallback Must move all tissue to the world's new back end. It is told the cause as a clause, and what failed. */
   constructor(
     private readonly world: World,
     private readonly platform: Platform,
     private readonly options: RuntimeOptions,
-    private readonly onFallback: (cause: string) => void,
+    private readonly workers: Workers | undefined,
+    private readonly onFallback: (cause: string, failed: TissueBackend) => void,
   ) {}
 
   /** Gets the back end ready to run a model. The first scene to ask decides which that is. */
@@ -36,7 +38,7 @@ export class BackendManager {
       throw error;
     });
     await this.opening;
-    await this.gpu?.prepare(packed);
+    await this.world.backend?.prepare?.(packed);
   }
 
   /** Makes room for a character of each prepared model. Call the result once they are spawned. */
@@ -44,7 +46,7 @@ export class BackendManager {
     return (packs.length > 0 && this.gpu?.reserve(packs)) || (() => {});
   }
 
-  /** Waits for a GPU's work or, if that fails, for the move to the CPU. */
+  /** Waits for the back end's work or, if that fails, for the move to another. */
   async finish(): Promise<void> {
     const { backend } = this.world;
     await backend?.finish().catch((error) => {
@@ -65,24 +67,30 @@ export class BackendManager {
 
   private async open(scene: Scene): Promise<void> {
     const { device, threads = scene.threads, backend: choice = device ? 'gpu' : scene.backend } = this.options;
-    this.adopt(await (device && choice !== 'cpu' ? borrowGpu(device) : this.platform.openBackend(choice, threads)));
-    this.gpu?.onFailure((cause) => this.fallBack(cause, threads));
+    const opening = device && choice !== 'cpu' ? borrowGpu(device) : this.openOwn(choice, threads, this.workers);
+    this.adopt(await opening, threads);
+  }
+
+  private openOwn(choice: BackendChoice, threads: number | undefined, workers?: Workers): Promise<TissueBackend> {
+    return this.platform.openBackend(choice, threads, workers && ((count) => workers.openBackend(count)));
   }
 
   private async fallBack(cause: string, threads: number | undefined): Promise<void> {
-    const failed = this.gpu;
+    const failed = this.world.backend;
     if (!failed) return;
-    this.adopt(await this.platform.openBackend('cpu', threads));
+    // What is left of a worker's tissue only follows the bones, for which one thread is enough.
+    this.adopt(await (failed.inWorker ? this.openOwn('cpu', 1) : this.openOwn('cpu', threads, this.workers)), threads);
     failed.dispose();
-    if (!this.disposed) this.onFallback(cause);
+    if (!this.disposed) this.onFallback(cause, failed);
   }
 
-  private adopt(backend: TissueBackend): void {
+  private adopt(backend: TissueBackend, threads: number | undefined): void {
     if (this.disposed) {
       backend.dispose();
       return;
     }
     this.world.backend = backend;
     this.info = { kind: backend.kind, adapter: backend.adapter, device: this.gpu?.device };
+    backend.onFailure?.((cause) => this.fallBack(cause, threads));
   }
 }

@@ -13,14 +13,15 @@ export async function loadBody(
   platform: Platform,
   character: SceneCharacter,
   options: BuildOptions,
+  builder: Pick<Platform, 'buildBody'> = platform,
 ): Promise<Body | undefined> {
   const { anatomyFile: file, description, unloaded: figure } = character;
   if (file === undefined) {
     if (description.figure.source !== 'human') return undefined;
     const { source: _, ...human } = description.figure;
-    return platform.buildBody({ human }, options);
+    return builder.buildBody({ human }, options);
   }
-  if (/\.json$/i.test(file)) return platform.buildBody({ file, figure }, options);
+  if (/\.json$/i.test(file)) return builder.buildBody({ file, figure }, options);
   const body = readBody(await platform.read(file, MAX_MEGABYTES.body), file);
   if (body.quality !== options.quality) {
     options.onWarning?.(

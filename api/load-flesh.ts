@@ -2,13 +2,15 @@ import { InputError } from '../engine/core/errors.ts';
 import { once } from '../engine/core/once.ts';
 import type { FleshModel } from '../engine/simulation/skin/flesh.ts';
 import type { TissueBackend } from '../engine/simulation/tissue/backend.ts';
-import type { FleshSource, World } from '../engine/simulation/world.ts';
+import type { FleshSource } from '../engine/simulation/world.ts';
+import type { CharacterContext } from './character-context.ts';
 import type { SceneCharacter } from './scene.ts';
 
 const fleshModels = new WeakMap<FleshSource['key'], Promise<FleshModel>>();
 
 /** What a skin needs of a character's flesh. It is made once for each body, and goes when that does. */
-export function loadFleshModel(world: World, character: SceneCharacter, source: FleshSource): Promise<FleshModel> {
+export function loadFleshModel(context: CharacterContext, source: FleshSource): Promise<FleshModel> {
+  const { world, source: character, workers } = context;
   return once(fleshModels, source.key, async () => {
     if ('learned' in source)
       return (await import('./load-learned.ts')).fleshModelOf(source.learned, character.unloaded);
@@ -18,6 +20,7 @@ export function loadFleshModel(world: World, character: SceneCharacter, source: 
       character.unloaded,
       humanOf(character),
       () => world.backend as TissueBackend,
+      workers?.runShellJob,
     );
   });
 }

@@ -56,10 +56,10 @@ export async function addSkin(character: Wearer, context: CharacterContext, opti
   const given = model && (await outfitOf(model, map, context));
   const flesh = character.alive && fleshSourcesOf(world, entity).at(-1);
   if (!flesh) throw new InputError(name, 'it has no tissue to move a skin', 'Leave its tissue on.');
-  const outfit = given ?? builtIn(await (await loadFleshModel(world, source, flesh)).builtInSkin(look.fat));
+  const outfit = given ?? builtIn(await (await loadFleshModel(context, flesh)).builtInSkin(look.fat));
 
   const bind: Bind = async (flesh, look) => {
-    const fleshModel = await loadFleshModel(world, source, flesh);
+    const fleshModel = await loadFleshModel(context, flesh);
     const ofOutfit = fittings.get(outfit) ?? new WeakMap();
     fittings.set(outfit, ofOutfit);
     const { fit, deformer } = await once(ofOutfit, fleshModel, async () => {

@@ -19,6 +19,11 @@ export interface RuntimeOptions {
   readonly backend?: BackendChoice;
   /** For the CPU back end; the default is one a core. A page that is not cross-origin isolated always has one. */
   readonly threads?: number;
+  /**
+   * Builds in workers, and steps the CPU back end and its skins in another. The tissue then shows a frame or two late,
+   * and skips ticks if it cannot keep up. A GPU's tissue stays on its device.
+   */
+  readonly worker?: boolean;
   readonly profiler?: Profiler;
   /** The default is `console.warn`. */
   readonly onWarning?: (message: string) => void;
@@ -27,8 +32,8 @@ export interface RuntimeOptions {
 }
 
 export type Fault = { readonly tick: number; readonly message: string } & (
-  | { readonly code: 'DIVERGED'; readonly character: Character }
-  | { readonly code: 'DEVICE_LOST'; readonly character?: undefined }
+  | { readonly code: 'DIVERGED' | 'OUT_OF_MEMORY'; readonly character: Character }
+  | { readonly code: 'DEVICE_LOST' | 'WORKER_LOST'; readonly character?: undefined }
 );
 
 /** What is left out is as the scene has it. */
@@ -72,6 +77,7 @@ const runtimeOptionsSchema = z.strictObject({
   device: anything,
   backend: z.enum(BACKEND_CHOICES).optional(),
   threads: z.int().min(1).max(MAX_THREADS).optional(),
+  worker: z.boolean().optional(),
   profiler: anything,
   onWarning: anything,
   onFault: anything,

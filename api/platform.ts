@@ -5,6 +5,7 @@ import { decodeText } from '../engine/formats/text.ts';
 import type { Body } from '../engine/simulation/anatomy/body.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import type { BackendChoice, TissueBackend } from '../engine/simulation/tissue/backend.ts';
+import type { StartJobWorker } from './worker/channel.ts';
 
 /** What the runtime needs of the machine that it runs on. Its failures that a user can mend are `InputError`s. */
 export interface Platform {
@@ -16,8 +17,15 @@ export interface Platform {
   read(path: string, maxMegabytes: number): Promise<Uint8Array>;
   /** Builds a body on first use, and keeps it for later ones. */
   buildBody(recipe: BodyRecipe, options: BuildOptions): Promise<Body>;
-  openBackend(choice: BackendChoice, threads?: number): Promise<TissueBackend>;
+  /** Whether `buildBody` leaves the calling thread unasked. */
+  readonly buildsInWorker?: boolean;
+  /** @param openCpu Takes the place of the CPU back end on this thread. */
+  openBackend(choice: BackendChoice, threads?: number, openCpu?: OpenCpu): Promise<TissueBackend>;
+  /** Starts a worker that serves worker/jobs.ts. */
+  readonly startJobWorker?: StartJobWorker;
 }
+
+export type OpenCpu = (threads: number | undefined) => Promise<TissueBackend>;
 
 /** The built-in human, or an anatomy file and the figure that is to drive it. Plain data. */
 export type BodyRecipe = { readonly human: HumanOptions } | { readonly file: string; readonly figure: Figure };
@@ -26,7 +34,9 @@ export type BodyRecipe = { readonly human: HumanOptions } | { readonly file: str
 export const SHIPPED = 'fascicle:/';
 
 /** More than this wait on the biggest muscle. */
-export const MAX_USEFUL_THREADS = 16;
+const MAX_USEFUL_THREADS = 16;
+
+export const usefulThreads = (cores: number): number => Math.max(1, Math.min(cores, MAX_USEFUL_THREADS));
 
 export async function readText(platform: Platform, path: string, maxMegabytes: number): Promise<string> {
   return decodeText(await platform.read(path, maxMegabytes), path);

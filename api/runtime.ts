@@ -11,7 +11,8 @@ import { placeMotion } from '../engine/simulation/motion/motion.ts';
 import type { MultibodyModel } from '../engine/simulation/skeleton/multibody.ts';
 import { loadWorld, saveWorld } from '../engine/simulation/snapshot.ts';
 import { spawnCharacter } from '../engine/simulation/spawn.ts';
-import { replaceAnatomy } from '../engine/simulation/spawn-anatomy.ts';
+import { despawnAnatomy, replaceAnatomy } from '../engine/simulation/spawn-anatomy.ts';
+import type { TissueBackend } from '../engine/simulation/tissue/backend.ts';
 import type { Tier } from '../engine/simulation/tissue/quality.ts';
 import { createWorld, type FleshSource, type Schedule, type System, type World } from '../engine/simulation/world.ts';
 import { FRAME_SCHEDULE, SCHEDULE } from '../systems/schedule.ts';
@@ -32,6 +33,7 @@ import {
 import type { Platform } from './platform.ts';
 import { overrideTissue, type Scene, type SceneCharacter } from './scene.ts';
 import { StageTimer } from './stage-timer.ts';
+import { Workers } from './worker/workers.ts';
 
 type Placement = Pick<SpawnOptions, 'position' | 'heading' | 'start' | 'onProgress'>;
 
@@ -50,6 +52,7 @@ export class Runtime {
   private readonly level = new LevelHandles(this.world);
   private readonly assets: Assets;
   private readonly backends: BackendManager;
+  private readonly workers: Workers | undefined;
   private readonly clock = new Clock();
   private readonly stageTimer = new StageTimer();
   private readonly warn: (message: string) => void;
@@ -67,8 +70,11 @@ export class Runtime {
     this.warn = options.onWarning ?? ((message) => console.warn(`fascicle: ${message}`));
     this.report = options.onFault ?? (({ message }) => this.warn(message));
     this.activeProfiler = options.profiler;
-    this.assets = new Assets(platform, this.warn);
-    this.backends = new BackendManager(this.world, platform, options, (cause) => this.restartTissue(cause));
+    this.workers = options.worker && platform.startJobWorker ? new Workers(platform.startJobWorker) : undefined;
+    this.assets = new Assets(platform, this.warn, this.workers);
+    this.backends = new BackendManager(this.world, platform, options, this.workers, (...fault) =>
+      this.restartTissue(...fault),
+    );
   }
 
   /** In the order in which they were spawned. A spawn or despawn leaves a list that was read earlier as it was. */
@@ -189,7 +195,7 @@ export class Runtime {
     };
   }
 
-  /** Waits until a GPU has done the ticks so far, and the profiler has its times. A game has no need to. */
+  /** Waits until a GPU or a worker has done the ticks so far, and the profiler has its times. A game has no need to. */
   async finish(): Promise<void> {
     this.checkAlive();
     await this.stageTimer.finish();
@@ -224,6 +230,7 @@ export class Runtime {
     for (const collider of this.colliders) collider.remove();
     this.assets.dispose();
     this.backends.dispose();
+    this.workers?.dispose();
   }
 
   private runFrame(ticks: number): void {
@@ -233,6 +240,7 @@ export class Runtime {
       runSchedule(world, this.systems, this.ticksRun++, this.activeProfiler);
       world.tick++;
       if (world.diverged.size > 0) this.reportDiverged();
+      if (world.outOfRoom.size > 0) this.reportOutOfRoom('keeps the tissue that it had');
     }
     this.present(this.activeProfiler);
     if (this.activeProfiler && world.backend)
@@ -255,19 +263,32 @@ export class Runtime {
     }
   }
 
+  private reportOutOfRoom(outcome: string): void {
+    const { outOfRoom, tick } = this.world;
+    const refused = new Map(outOfRoom);
+    outOfRoom.clear();
+    for (const character of this.spawned.filter(({ entity }) => refused.has(entity))) {
+      const message = `"${character.name}" ${outcome}. ${refused.get(character.entity)}`;
+      this.report({ code: 'OUT_OF_MEMORY', character, tick, message });
+    }
+  }
+
   /** The world's back end is by now the CPU. */
-  private restartTissue(cause: string): void {
-    const { Anatomy } = this.world.components;
-    for (const character of [...query(this.world, [Anatomy])]) {
-      replaceAnatomy(this.world, character, {
-        body: Anatomy.body[character],
-        packed: Anatomy.tissue[character].packed,
-      });
+  private restartTissue(cause: string, { inWorker }: TissueBackend): void {
+    const { world } = this;
+    const { Anatomy } = world.components;
+    for (const character of [...query(world, [Anatomy])]) {
+      const tissue = Anatomy.tissue[character];
+      // This thread was promised that it would not have to solve.
+      if (inWorker) [Anatomy.enabled[character], tissue.presence] = [false, 0];
+      const model = { body: Anatomy.body[character], packed: tissue.packed };
+      if (!replaceAnatomy(world, character, model)) despawnAnatomy(world, character);
     }
     this.present();
-    this.stageTimer.restart(this.world.backend);
-    const message = `${cause}, so the tissue now runs on the CPU.`;
-    this.report({ code: 'DEVICE_LOST', tick: this.world.tick, message });
+    this.stageTimer.restart(world.backend);
+    const message = `${cause}, so ${inWorker ? 'its characters go on with plain skinning' : 'the tissue now runs on the CPU'}.`;
+    this.report({ code: inWorker ? 'WORKER_LOST' : 'DEVICE_LOST', tick: world.tick, message });
+    this.reportOutOfRoom('goes on without tissue');
   }
 
   private async loadScene(scene: string | URL, options: SpawnOptions): Promise<Scene> {
@@ -319,6 +340,7 @@ export class Runtime {
       world: this.world,
       source,
       steers: networks?.steers ?? true,
+      workers: this.workers,
       warn: this.warn,
       loadFlesh: (quality, progress) => this.loadFlesh(scene, source, quality, progress),
       present: () => this.present(),

@@ -2,7 +2,7 @@ import type { Profiler } from '../engine/core/profiler.ts';
 import { KERNELS, type TissueBackend } from '../engine/simulation/tissue/backend.ts';
 import { KERNEL_SYSTEMS } from '../systems/schedule.ts';
 
-/** Takes the solver's kernel times to a profiler, without ever making a frame wait for a GPU. */
+/** Takes the solver's kernel times to a profiler, without ever making a frame wait for a GPU or a worker. */
 export class StageTimer {
   private reading: Promise<void> | undefined;
   private unreadTicks = 0;
@@ -10,7 +10,7 @@ export class StageTimer {
   /** Call it after a frame that ran `ticks`, up to and with `lastTick`. */
   sample(backend: TissueBackend, profiler: Profiler, ticks: number, lastTick: number): void {
     this.unreadTicks += ticks;
-    if (this.unreadTicks === 0 || (this.reading && backend.kind === 'gpu')) return;
+    if (this.unreadTicks === 0 || (this.reading && (backend.kind === 'gpu' || backend.inWorker))) return;
     // The back end reports its own failure.
     this.reading = this.read(backend, profiler, this.unreadTicks, lastTick)
       .catch(() => {})

@@ -8,7 +8,10 @@ export const deformSurfaces: System = {
   run(world) {
     const { Anatomy, Display } = world.components;
     for (const character of displayed(world)) {
-      if (Display.drawn[character]) Anatomy.tissue[character].deformSurfaces(world.blend);
+      if (!Display.drawn[character]) continue;
+      const tissue = Anatomy.tissue[character];
+      tissue.deformSurfaces(world.blend);
+      tissue.solver.delayBones?.(Anatomy.drawnPoses[character], tissue.surfaceOrigin);
     }
   },
 };

@@ -1,8 +1,6 @@
 // Bundlers agree on nothing but modules, so every file that a browser may need ships as a module, imported on demand.
 // tools/build/browser.ts makes them.
 
-export { shippedFiles } from 'embedded:shipped';
-
 /** A file, gzipped and in base 64. */
 export interface EmbeddedFile {
   readonly default: string;

@@ -1,7 +1,9 @@
+import { shippedFiles } from 'embedded:shipped';
 import { InputError } from '../../engine/core/errors.ts';
 import { checkSize, type Platform, SHIPPED, sceneReference } from '../platform.ts';
 import { openBackend } from './backends.ts';
-import { shippedFiles, unpack } from './embedded.ts';
+import { unpack } from './embedded.ts';
+import { startJobWorker } from './start-job-worker.ts';
 
 /** Paths are URLs. Those of shipped files lead to modules of this package, and all others are fetched. */
 export const browserPlatform: Platform = {
@@ -15,7 +17,9 @@ export const browserPlatform: Platform = {
   },
   read: (url, maxMegabytes) => (url.startsWith(SHIPPED) ? readShipped(url) : download(url, maxMegabytes)),
   buildBody: async (recipe, options) => (await import('./bodies.ts')).buildBody(recipe, options),
+  buildsInWorker: true,
   openBackend,
+  startJobWorker,
 };
 
 async function readShipped(url: string): Promise<Uint8Array> {

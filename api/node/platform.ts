@@ -6,7 +6,7 @@ import type { BuildOptions } from '../../engine/authoring/anatomy/build.ts';
 import { InputError } from '../../engine/core/errors.ts';
 import type { Body } from '../../engine/simulation/anatomy/body.ts';
 import { type BodyRecipe, checkSize, type Platform, SHIPPED, sceneReference } from '../platform.ts';
-import { openBackend } from './backends.ts';
+import { openBackend, startJobWorker } from './backends.ts';
 import { cachedBody } from './body-cache.ts';
 import { packagePath } from './package-path.ts';
 
@@ -18,6 +18,7 @@ export const nodePlatform: Platform = {
   read: readInput,
   buildBody,
   openBackend,
+  startJobWorker,
 };
 
 export async function readInput(path: string, maxMegabytes: number): Promise<Uint8Array> {

@@ -8,14 +8,18 @@ import { type AnatomyModel, attach, detach, discardEntity, rowOf, type World } f
  * Gives a character volumetric muscles, at rest in its present pose.
  * @param presence At 0 they begin as plain skinning and settle as they fade in, which spares one frame that work.
  */
-export function spawnAnatomy(world: World, character: EntityId, { body, packed }: AnatomyModel, presence = 1): void {
-  if (!world.backend) throw new Error('The world has no back end for tissue.');
+export function spawnAnatomy(
+  world: World,
+  character: EntityId,
+  { body, packed }: AnatomyModel,
+  presence = 1,
+  tissue = createTissue(world, packed),
+): void {
   const { Anatomy, Character, Skeleton, Muscle, TetVertices, Fibers, Constraints } = world.components;
   const skeleton = rowOf(Skeleton, character);
   const lines = mapLines(body, skeleton.figure);
   const retarget = createRetargeter(body, skeleton.figure);
   const poses = restPoses(body.rig.bones.length);
-  const tissue = new Tissue(world.backend, packed);
   retarget(skeleton.poses, poses);
   tissue.enabled = presence > 0;
   tissue.presence = presence;
@@ -49,14 +53,32 @@ export function despawnAnatomy(world: World, character: EntityId): void {
   detach(world, character, Anatomy);
 }
 
-/** Starts the tissue afresh on the world's back end, as far faded as it was. */
-export function replaceAnatomy(world: World, character: EntityId, model: AnatomyModel): void {
+/**
+ * Starts the tissue afresh on the world's back end, as far faded as it was.
+ * @returns False if there is no room, which leaves the old tissue as it is, and is noted in `world.outOfRoom`.
+ */
+export function replaceAnatomy(world: World, character: EntityId, model: AnatomyModel): boolean {
   const { Anatomy } = world.components;
+  let tissue: Tissue;
+  try {
+    tissue = createTissue(world, model.packed);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    world.outOfRoom.set(character, error.message);
+    Anatomy.next[character] = undefined;
+    return false;
+  }
   const { presence } = Anatomy.tissue[character];
   const [enabled, next] = [Anatomy.enabled[character], Anatomy.next[character]];
   despawnAnatomy(world, character);
-  spawnAnatomy(world, character, model, presence);
+  spawnAnatomy(world, character, model, presence, tissue);
   Anatomy.tissue[character].presence = presence;
   Anatomy.enabled[character] = enabled;
   Anatomy.next[character] = next === model ? undefined : next;
+  return true;
+}
+
+function createTissue({ backend }: World, packed: AnatomyModel['packed']): Tissue {
+  if (!backend) throw new Error('The world has no back end for tissue.');
+  return new Tissue(backend, packed);
 }

@@ -104,6 +104,8 @@ export function createWorld() {
     backend: undefined as TissueBackend | undefined,
     /** The characters whose simulation blew up in this tick, and that were reset. */
     diverged: new Set<EntityId>(),
+    /** The characters whose new tissue there was no room for, each with the message, until the runtime has reported them. */
+    outOfRoom: new Map<EntityId, string>(),
     /** The serial of the collider that was added last. */
     lastCollider: DEFAULT_FLOOR.serial,
   });

@@ -11,6 +11,7 @@ import { readCharacter } from '../run/dress.ts';
 import { hardwareOf } from '../run/report.ts';
 import { type Bench, median, percent } from './bench.ts';
 import { charactersOf } from './flesh.ts';
+import { measureWorker } from './worker.ts';
 
 const CROWD = 10;
 /** The tiers take turns, for so many rounds of so many frames, so that both meet the same machine. */
@@ -53,6 +54,7 @@ export const benchFrame: Bench = async (options) => {
       const copy = await measureCopies(runtimes.crowd, model);
       await dress(runtimes.solver, model, { quality: 'low' });
       const [learnedMs, crowdMs, solverMs] = timeFrames(runtimes);
+      const worker = await measureWorker(model);
       const errors = [];
       for (const file of files) {
         const name = file ? basename(file) : 'the built-in skin';
@@ -71,6 +73,7 @@ export const benchFrame: Bench = async (options) => {
           crowdRatio,
           ...copy,
           ...start,
+          worker,
           errorShare,
           errors,
           hardware,
@@ -80,6 +83,10 @@ export const benchFrame: Bench = async (options) => {
           `${CROWD} learned characters take ${crowdMs.toFixed(1)} ms, ${crowdRatio.toFixed(1)} times one`,
           `another copy takes ${copy.copyMs.toFixed(0)} ms and ${copy.copyMegabytes.toFixed(2)} MB`,
           `the first muscles move after ${start.startMs.toFixed(0)} ms, and the longest task until then is ${start.longestTaskMs.toFixed(0)} ms`,
+          ...Object.entries(worker).map(
+            ([drawn, { aloneMs, withWorkerMs, ratio }]) =>
+              `drawing ${drawn}, a worker leaves the calling thread ${withWorkerMs.toFixed(1)} of the solver's ${aloneMs.toFixed(1)} ms: ${percent(ratio)}`,
+          ),
           ...errors.map(
             ({ name, motionMm, errorMm, errorShare, worstClipShare }) =>
               `${name}: the solver moves it ${motionMm.toFixed(2)} mm rms, and the model misses by ${errorMm.toFixed(2)}: ${percent(errorShare)}, and ${percent(worstClipShare)} in the worst clip`,

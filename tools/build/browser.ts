@@ -107,7 +107,7 @@ async function bundleWorker(entry: string): Promise<Uint8Array> {
     bundle: true,
     minify: true,
     write: false,
-    plugins: [notePackages, shakeZod],
+    plugins: [notePackages, embedFiles, shakeZod],
   });
   return outputFiles[0].contents;
 }

@@ -2,6 +2,7 @@
 export const NODE_ENTRIES = {
   index: 'api/node/index.ts',
   cli: 'tools/cli/main.ts',
+  'job-worker': 'api/node/job-worker.ts',
   'probe-gpu': 'api/node/probe-gpu.ts',
   'tissue-worker': 'api/node/tissue-worker.ts',
   'train-worker': 'tools/train/worker.ts',

@@ -1,3 +1,4 @@
+import type { Poses } from '../../core/geometry/poses.ts';
 import type { PackedTissue, Range } from './packing/pack.ts';
 import type { SkinRunner } from './passes.ts';
 
@@ -8,6 +9,12 @@ export type Kernel = (typeof KERNELS)[number];
 
 /** Milliseconds. */
 export type KernelTimes = Partial<Record<Kernel, number>>;
+
+/** Each kernel's time over all pools. One that any pool could not time is left out, as a part would pass for the whole. */
+export function sumTimes(pools: readonly KernelTimes[]): KernelTimes {
+  const sums = KERNELS.map((kernel) => [kernel, pools.reduce((sum, times) => sum + (times[kernel] ?? 0), 0)] as const);
+  return Object.fromEntries(sums.filter(([, ms]) => ms > 0));
+}
 
 /** Deformed surfaces where the solver left them: `DRAWN_STRIDE` quads a point. A GPU's buffer changes as crowds grow. */
 export type DrawnSurfaces =
@@ -24,9 +31,15 @@ export interface TissueBackend {
   readonly kind: 'cpu' | 'gpu';
   /** The hardware, in words. */
   readonly adapter: string;
+  /** A worker answers late, as a GPU does. */
+  readonly inWorker?: boolean;
+  /** On a back end that can fail, `recover` is called once, with the cause as a clause. A read waits for it before it rejects. */
+  onFailure?(recover: (cause: string) => Promise<void>): void;
+  /** Does in the background what `createSolver` would otherwise do at once. */
+  prepare?(packed: PackedTissue): Promise<void>;
   /** Solvers of one `packed` share its model and fields. */
   createSolver(packed: PackedTissue): Solver;
-  /** Sends a GPU the kernels that all characters have asked for, as one submit. Call it once a frame. */
+  /** Sends a GPU or a worker the kernels that all characters have asked for, as one submit. Call it once a frame. */
   submit(): void;
   /**
    * Waits for the work so far, and gives each kernel's time since the last call: on a GPU, in its last submit, and only
@@ -49,6 +62,11 @@ export interface Solver {
   read(range: Range): Promise<Float32Array<ArrayBuffer>>;
   write(firstQuad: number, quads: Float32Array<ArrayBuffer>): void;
   drawn(): DrawnSurfaces;
+  /**
+   * Where `drawn` comes late, it keeps `poses`, which are the bones' for the last `deformSurfaces`, as late as that.
+   * Both are then carried along with `origin`.
+   */
+  delayBones?(poses: Poses, origin: Float64Array): void;
   /** Where there are no `floats`, a skin's passes come to the tissue. */
   createSkinRunner?(): SkinRunner;
   dispose(): void;

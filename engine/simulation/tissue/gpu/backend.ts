@@ -1,4 +1,12 @@
-import { KERNELS, type Kernel, type KernelTimes, SharedModels, type Solver, type TissueBackend } from '../backend.ts';
+import {
+  KERNELS,
+  type Kernel,
+  type KernelTimes,
+  SharedModels,
+  type Solver,
+  sumTimes,
+  type TissueBackend,
+} from '../backend.ts';
 import type { PackedTissue } from '../packing/pack.ts';
 import type { SkinRunner } from '../passes.ts';
 import { readBuffer } from './buffers.ts';
@@ -6,7 +14,6 @@ import { GpuModel, poolLimit } from './model.ts';
 import { DeviceMonitor } from './monitor.ts';
 import { PipelineCache } from './pipelines.ts';
 import { SkinQueue } from './skins.ts';
-import { sumTimes } from './timer.ts';
 
 /** What a GPU adds, because it answers late and can fail. */
 export interface GpuBackend extends TissueBackend {

@@ -58,9 +58,3 @@ export class KernelTimer {
 }
 
 const greatestCommonDivisor = (a: bigint, b: bigint): bigint => (b === 0n ? a : greatestCommonDivisor(b, a % b));
-
-/** Each kernel's time over all pools. One that any pool could not time is left out, as a part would pass for the whole. */
-export function sumTimes(pools: readonly KernelTimes[]): KernelTimes {
-  const sums = KERNELS.map((kernel) => [kernel, pools.reduce((sum, times) => sum + (times[kernel] ?? 0), 0)] as const);
-  return Object.fromEntries(sums.filter(([, ms]) => ms > 0));
-}
