@@ -6,9 +6,12 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { distancesOutside } from '../engine/authoring/skin/outside.ts';
 import { skinMeshes } from '../tools/picture/skin.ts';
 import { fascicle, scratchFolder, writeArmScene } from '../tools/testing/cli.ts';
-import { stepFor, worldSurface } from '../tools/testing/runtime.ts';
+import { skipWithout } from '../tools/testing/needs.ts';
+import { openRuntime, stepFor, worldSurface } from '../tools/testing/runtime.ts';
 import { boxSurface, signedVolume } from '../tools/testing/shapes.ts';
+import { largestGap } from '../tools/testing/states.ts';
 import { drawnVertices, loadGlb, rmsDistance } from '../tools/testing/three.ts';
+import { requestAdapter } from './node/dawn.ts';
 import { createRuntime, type Runtime, type Skin } from './node/index.ts';
 import { SkinView } from './three/index.ts';
 
@@ -90,6 +93,24 @@ test('a tensed biceps shows through, more with gain and less under fat, and not 
   expect(skins[1].meshes[0].positions).toEqual(skins[1].model.meshes[0].positions);
   await expect(arms[0].addSkin({ fat: 4 })).rejects.toThrow(/addSkin fat/);
   await expect((await runtime.spawn('curl', { tissue: false })).addSkin()).rejects.toThrow(/no tissue/);
+});
+
+test('a GPU’s tissue moves the skin as the CPU’s does', async (context) => {
+  if (!(await requestAdapter())) skipWithout(context, 'needs a WebGPU adapter, such as a Vulkan driver');
+  const moves = [];
+  for (const host of [runtime, await openRuntime({ backend: 'gpu' })]) {
+    const skin = await (await host.spawn('curl', { start: 0.8 })).addSkin();
+    stepFor(host, 4);
+    await skin.refresh();
+    moves.push(movesOf(skin));
+  }
+  expect(
+    largestGap(
+      moves[0],
+      moves[0].map(() => 0),
+    ),
+  ).toBeGreaterThan(0.003);
+  expect(rmsDistance(moves[0], moves[1])).toBeLessThan(0.0001);
 });
 
 test('the baked walk is valid glTF, and plays in plain three.js as the live skin does, as near as it says', async () => {
