@@ -3,7 +3,8 @@
 export type { HostSkeleton } from '../engine/authoring/rig/host-skeleton.ts';
 export type { JointMap } from '../engine/authoring/rig/roles.ts';
 export { InputError } from '../engine/core/errors.ts';
-export { Profiler, type Span, type Timing } from '../engine/core/profiler.ts';
+export { Profiler, type Timing } from '../engine/core/profiler.ts';
+export type { Span } from '../engine/core/trace.ts';
 export type { Figure } from '../engine/simulation/skeleton/figure.ts';
 export type { SkinModel } from '../engine/simulation/skin/model.ts';
 export type { Tier as Quality } from '../engine/simulation/tissue/quality.ts';

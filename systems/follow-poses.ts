@@ -6,7 +6,7 @@ import { SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../engine/core/time.ts';
 import { braceForLoad, braceForStops } from '../engine/simulation/follow/bracing.ts';
 import { relieveMuscles } from '../engine/simulation/follow/ligaments.ts';
 import { findImmersion } from '../engine/simulation/level/water.ts';
-import { levelOf, standingQuery } from '../engine/simulation/queries.ts';
+import { levelOf, musclesAreDue, standingQuery } from '../engine/simulation/queries.ts';
 import { centreOfMass, poseFigure, velocityBetween } from '../engine/simulation/skeleton/kinematics.ts';
 import type { System, World } from '../engine/simulation/world.ts';
 
@@ -19,6 +19,7 @@ export const followPoses: System = {
   run(world) {
     for (const character of posed(world)) {
       takePose(world, character);
+      if (!musclesAreDue(world, character)) continue;
       if (world.components.Musculoskeleton.revision[character] >= CALIBRATED) brace(world, character);
       findTorques(world, character);
     }
@@ -66,7 +67,7 @@ function findTorques(world: World, character: EntityId): void {
   const level = levelOf(world);
   findImmersion(level, figure, poses, dynamics.immersion);
   dynamics.begin(poses, stencil, Skeleton.loads[character]);
-  Skeleton.pushes[character].spend(SKELETON_STEPS_PER_TICK, (bone, force) =>
+  Skeleton.pushes[character].spend(Musculoskeleton.period[character], (bone, force) =>
     dynamics.push(bone, posePoint(poses, bone, figure.bones[bone].box.centre, point), force),
   );
   Following.support[character].apply(dynamics, level, poses, stencil, centreOfMass(figure, poses, point), floor);

@@ -1,17 +1,5 @@
+import type { Span } from './trace.ts';
 import { writeTrace } from './trace.ts';
-
-/** One run of one system, or of one stage of the tissue solver. */
-export interface Span {
-  /** Of the system. */
-  readonly name: string;
-  readonly tick: number;
-  /** On the clock of `performance.now()`. A stage's start is only when it was reported. */
-  readonly startMs: number;
-  readonly ms: number;
-  /** The solver's kernel. On the CPU its time is a part of its system's; on a GPU it comes on top. */
-  readonly stage?: string;
-  readonly onGpu?: boolean;
-}
 
 /** Of the time taken in a tick. */
 export interface Timing {

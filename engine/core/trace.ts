@@ -1,4 +1,15 @@
-import type { Span } from './profiler.ts';
+/** One run of one system, or of one stage of the tissue solver. */
+export interface Span {
+  /** Of the system. */
+  readonly name: string;
+  readonly tick: number;
+  /** On the clock of `performance.now()`. A stage's start is only when it was reported. */
+  readonly startMs: number;
+  readonly ms: number;
+  /** The solver's kernel. On the CPU its time is a part of its system's; on a GPU it comes on top. */
+  readonly stage?: string;
+  readonly onGpu?: boolean;
+}
 
 /** A span as the Trace Event Format has it. Times are whole microseconds, so that slices nest exactly. */
 interface Slice {

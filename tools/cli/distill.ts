@@ -1,15 +1,7 @@
 import type { Command } from 'commander';
 import { MAX_THREADS } from '../../scenes/schema.ts';
 import { integerIn, numberIn } from './numbers.ts';
-import { backendOption, type SceneOptions, solverQualityOption } from './scene-options.ts';
-
-export interface DistillOptions extends SceneOptions {
-  readonly out: string;
-  readonly samples: number;
-  readonly seed: number;
-  readonly minutes?: number;
-  readonly resume?: boolean;
-}
+import { backendOption, solverQualityOption } from './scene-options.ts';
 
 export function register(program: Command): void {
   program

@@ -14,8 +14,8 @@ import type { TissueBackend } from '../../engine/simulation/tissue/backend.ts';
 import { packTissue } from '../../engine/simulation/tissue/packing/pack.ts';
 import { tissueSettings } from '../../engine/simulation/tissue/settings.ts';
 import { Tissue } from '../../engine/simulation/tissue/tissue.ts';
-import type { DistillOptions } from '../cli/distill.ts';
 import { writeOutput } from '../cli/output.ts';
+import type { SceneOptions } from '../cli/scene-options.ts';
 import { printResult, warn, withProgress } from '../cli/terminal.ts';
 import { createTeacher, drawQuestion, EFFORTS_A_POSE, loadAnswers, saveAnswers } from './examples.ts';
 import { assess, learn, type RegionError } from './learn.ts';
@@ -24,6 +24,14 @@ import { findRegions } from './regions.ts';
 /** One pose in so many is held out of the fit, to score it on. */
 const HELD_OUT = 10;
 const CHECKPOINT_MS = 30_000;
+
+interface DistillOptions extends SceneOptions {
+  readonly out: string;
+  readonly samples: number;
+  readonly seed: number;
+  readonly minutes?: number;
+  readonly resume?: boolean;
+}
 
 export async function distillScene(name: string, options: DistillOptions): Promise<void> {
   const scene = await loadScene(nodePlatform, name, options);

@@ -16,6 +16,9 @@ export class LeastActivation {
   static readonly of = perFigure((figure) => new LeastActivation(figure));
   private readonly torqueScales: Float64Array;
   private readonly hessian: Float64Array;
+  private readonly rightSide: Float64Array;
+  /** 1 for each line that those two hold. */
+  private readonly assembled: Int8Array;
   private readonly multipliers: Float64Array;
   private readonly next: Float64Array;
   /** t + Lᵀλ, at `multipliers` and at `next`. */
@@ -26,7 +29,8 @@ export class LeastActivation {
     this.torqueScales = Float64Array.from(dofGains(figure), ({ torqueScale }) => torqueScale);
     const { length } = this.torqueScales;
     this.hessian = new Float64Array(length ** 2);
-    [this.multipliers, this.next] = [0, 1].map(() => new Float64Array(length));
+    this.assembled = new Int8Array(figure.lines.length);
+    [this.multipliers, this.next, this.rightSide] = [0, 1, 2].map(() => new Float64Array(length));
     [this.demands, this.nextDemands] = [0, 1].map(() => new Float64Array(figure.lines.length));
   }
 
@@ -37,8 +41,10 @@ export class LeastActivation {
   solve(lines: Lines, torques: Float64Array, tones: Float64Array, guess: Float64Array, out: Float64Array): void {
     const { multipliers, next, demands, nextDemands } = this;
     for (let line = 0; line < guess.length; line++) demands[line] = guess[line] - TOLERANCE;
+    this.clear(torques);
     for (let step = 0, settled = false; step < MOST_NEWTON_STEPS && !settled; step++) {
-      this.assemble(lines, torques, tones);
+      this.assemble(lines, tones);
+      next.set(this.rightSide);
       solveSymmetric(lines, this.hessian, next);
       settled = this.findDemands(lines, tones);
       const share = settled || step === 0 ? 1 : this.searchLine(torques);
@@ -50,22 +56,29 @@ export class LeastActivation {
     for (let line = 0; line < out.length; line++) out[line] = Math.max(demands[line], 0);
   }
 
+  private clear(torques: Float64Array): void {
+    this.hessian.fill(0);
+    this.assembled.fill(0);
+    this.rightSide.set(torques);
+    for (let dof = 0; dof < torques.length; dof++) this.hessian[dof * torques.length + dof] = this.torqueScales[dof];
+  }
+
   /** (torqueScale + L Lᵀ) λ = τ − L t, over the lines that pull: the matrix's lower triangle, and its right side. */
-  private assemble({ routes, activeTorques: L }: Lines, torques: Float64Array, tones: Float64Array): void {
+  private assemble({ routes, activeTorques: L }: Lines, tones: Float64Array): void {
     const { firstEntry, entryDof } = routes;
-    const { hessian, next, demands, torqueScales } = this;
-    const n = next.length;
-    hessian.fill(0);
-    next.set(torques);
-    for (let dof = 0; dof < n; dof++) hessian[dof * n + dof] = torqueScales[dof];
+    const { hessian, rightSide, demands, assembled } = this;
+    const n = rightSide.length;
     for (let line = 0; line < demands.length; line++) {
-      if (!(demands[line] > 0)) continue;
+      // From one Newton step to the next, few lines join or leave.
+      const sign = (demands[line] > 0 ? 1 : 0) - assembled[line];
+      if (sign === 0) continue;
+      assembled[line] += sign;
       for (let first = firstEntry[line], e = first; e < firstEntry[line + 1]; e++) {
         const i = entryDof[e];
-        next[i] -= L[e] * tones[line];
+        rightSide[i] -= sign * L[e] * tones[line];
         for (let f = first; f <= e; f++) {
           const j = entryDof[f];
-          hessian[i > j ? i * n + j : j * n + i] += L[e] * L[f];
+          hessian[i > j ? i * n + j : j * n + i] += sign * L[e] * L[f];
         }
       }
     }
