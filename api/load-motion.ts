@@ -23,9 +23,13 @@ type ClipSettings = ClipDescription & Pick<MotionOptions, 'posed'> & Pick<MatchO
 const MOST = { frames: 75_000, seconds: 600 };
 const CLIP_NAME = /^(?<path>.*?\.(?<format>bvh|json|glb|gltf|vrma?)(?:\?[^#/]*)?)(?:#(?<name>.*))?$/is;
 
+/** A clip's file, its format, and the name that follows `#`. All are undefined for a file of no known kind. */
+export const splitClipName = (reference: string): Partial<Record<'path' | 'format' | 'name', string>> =>
+  reference.match(CLIP_NAME)?.groups ?? {};
+
 /** As `platform.resolve`, leaving the name after `#` as it is written. */
 export function resolveClip(platform: Platform, reference: string, from: string): string {
-  const path = reference.match(CLIP_NAME)?.groups?.path ?? reference;
+  const { path = reference } = splitClipName(reference);
   return platform.resolve(path, from) + reference.slice(path.length);
 }
 
@@ -46,8 +50,8 @@ async function readClip(
   given?: Uint8Array,
 ): Promise<[Clip, ClipSettings]> {
   const { file, fps } = description;
-  const { path, format, name } = file.match(CLIP_NAME)?.groups ?? {};
-  if (!path) {
+  const { path, format, name } = splitClipName(file);
+  if (!path || !format) {
     const remedy = 'Give a .bvh, .glb or .gltf file, or key poses as .json. Blender converts FBX and others to these.';
     throw new InputError(file, 'clips of this kind are not read', remedy);
   }

@@ -84,9 +84,9 @@ export function readModel({ roots, nodes, meshes }: Objects): SkinModel {
       positions: floats(attributes.position, 3),
       normals: attributes.normal && floats(attributes.normal, 3),
       triangles: index
-        ? Uint32Array.from(index.array)
+        ? new Uint32Array(index.array)
         : new Uint32Array(attributes.position?.count ?? 0).map((_, i) => i),
-      joints: Uint16Array.from(floats(attributes.skinIndex, 4)),
+      joints: new Uint16Array(floats(attributes.skinIndex, 4)),
       weights: floats(attributes.skinWeight, 4),
       // The glTF attribute `_MUSCLE`, as three.js's loader names it.
       mask: attributes._muscle && floats(attributes._muscle, 1),
@@ -96,7 +96,7 @@ export function readModel({ roots, nodes, meshes }: Objects): SkinModel {
   };
 }
 
-/** Undoes any interleaving and quantising. */
+/** Undoes any interleaving and quantising. Plain floats are not copied. */
 function floats(attribute: BufferAttribute | InterleavedBufferAttribute | undefined, width: number): Float32Array {
   if (!attribute) return new Float32Array();
   const { count, itemSize } = attribute;

@@ -21,10 +21,9 @@ import { standModel } from '../../engine/authoring/skin/stance.ts';
 import { InputError } from '../../engine/core/errors.ts';
 import { gltfCharacter } from '../../engine/formats/gltf-character.ts';
 import { readGltfGeometry } from '../../engine/formats/gltf-document.ts';
-import { gltfIo } from '../../tools/bake/documents.ts';
 import { readCharacter } from '../../tools/run/dress.ts';
 import { fascicle, scratchFolder } from '../../tools/testing/cli.ts';
-import { type MannequinOptions, mannequin } from '../../tools/testing/mannequin.ts';
+import { type MannequinOptions, mannequin, writeGlb } from '../../tools/testing/mannequin.ts';
 import { dataFile } from '../../tools/testing/needs.ts';
 import { stepFor } from '../../tools/testing/runtime.ts';
 import { largestGap } from '../../tools/testing/states.ts';
@@ -41,7 +40,7 @@ afterEach(() => {
 });
 afterAll(() => runtime.dispose());
 
-const glbOf = (options?: MannequinOptions) => gltfIo().writeBinary(mannequin(options));
+const glbOf = (options?: MannequinOptions) => writeGlb(mannequin(options));
 const meshIn = (root: Object3D, name: string) => root.getObjectByName(name) as SkinnedMesh;
 const positionsIn = (root: Object3D, name: string) => {
   const { position } = meshIn(root, name).geometry.attributes;
@@ -173,8 +172,10 @@ test('baking keeps a character’s size, materials, morph targets and props', as
   const { scene, animations } = await loadGlb(bytes);
   const { scene: plain } = await loadGlb(await glbOf());
   const upper = meshIn(scene, 'upper');
-  const [unplayed, original] = [scene, plain].map((root) => drawnVertices(root, meshIn(root, 'upper')));
-  expect(largestGap(unplayed, original)).toBeLessThan(0.01);
+  const [unplayed, original] = [scene, (await loadGlb(readFileSync(given))).scene].map((root) =>
+    drawnVertices(root, meshIn(root, 'upper')),
+  );
+  expect(largestGap(unplayed, original)).toBe(0);
 
   const mixer = new AnimationMixer(scene);
   mixer.clipAction(animations[0]).play();

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { NodeAnimation } from '../authoring/rig/skinned-skeleton.ts';
 import { InputError } from '../core/errors.ts';
 import { readGltfParts } from './gltf-document.ts';
 import { nodeAnimation } from './gltf-keys.ts';
@@ -28,22 +27,33 @@ type Animated = z.infer<typeof animatedSchema>;
  * meshes, only what shows which joints carry skin is kept, unless that would need Draco's decoder.
  * @param name The animation's name, or its index. A file with only one needs neither.
  */
-export async function readGltfAnimation(
+export async function readAnimationDocument(
   bytes: Uint8Array,
   file: string,
-  name?: string,
+  name?: string | number,
   readSibling?: ReadSibling,
-): Promise<NodeAnimation> {
-  const parts = animatedSchema.transform((json) => keepOnly(json, pick(json, name, file), file));
-  return nodeAnimation(await readGltfParts(parts, bytes, file, readSibling), file);
+) {
+  let index = 0;
+  const parts = animatedSchema.transform((json) => {
+    index = json.animations.indexOf(pick(json, name, file));
+    return keepOnly(json, json.animations[index], file);
+  });
+  const document = await readGltfParts(parts, bytes, file, readSibling);
+  return { document, index };
 }
 
-function pick({ animations }: Animated, name: string | undefined, file: string) {
+export async function readGltfAnimation(bytes: Uint8Array, file: string, name?: string, readSibling?: ReadSibling) {
+  return nodeAnimation((await readAnimationDocument(bytes, file, name, readSibling)).document, file);
+}
+
+function pick({ animations }: Animated, name: string | number | undefined, file: string) {
   if (animations.length === 0) throw new InputError(file, 'it has no animation', 'Export it with its animations.');
   if (name === undefined && animations.length === 1) return animations[0];
   const picked =
-    animations.find((one) => name && one.name?.normalize() === name.normalize()) ??
-    animations.find((_, i) => `${i}` === name);
+    typeof name === 'number'
+      ? animations[name]
+      : (animations.find((one) => name && one.name?.normalize() === name.normalize()) ??
+        animations.find((_, i) => `${i}` === name));
   if (picked) return picked;
   const names = animations.slice(0, MOST_LISTED).map((one, i) => one.name?.replace(/\p{Cc}/gu, ' ') || i);
   const problem =

@@ -76,6 +76,7 @@ function readMesh(node: Node, primitive: Primitive, indices: Map<Node | null, nu
     triangles: listTriangles(checkIndices(place, corners, count), primitive.getMode()),
     joints: Uint16Array.from(read('JOINTS_0', 4) ?? []),
     weights: read('WEIGHTS_0', 4) ?? new Float32Array(),
+    mask: read('_MUSCLE', 1),
     skeleton: joints.map((joint) => indices.get(joint) ?? -1),
     inverseBinds: joints.map((_, joint) => inverseBinds?.getElement(joint, []) ?? mat4d.identity()),
   };

@@ -26,7 +26,7 @@ export async function readGltfParts(
   readSibling?: ReadSibling,
 ) {
   try {
-    const { text, binary } = unpack(bytes);
+    const { text, binary } = unpackGltf(bytes);
     const { extensionsRequired, extensions, ...json } = parse(parts, text, file);
     const instancing = extensionsRequired.find((extension) => /instancing/i.test(extension));
     if (instancing) throw new InputError(file, `the geometry needs ${instancing}`, 'Export it without that.');
@@ -60,7 +60,7 @@ export async function readGltfParts(
 
 /** The JSON of a .gltf or .glb file, unchecked. */
 export function readGltfJson(bytes: Uint8Array): unknown {
-  return JSON.parse(new TextDecoder().decode(unpack(bytes).text));
+  return JSON.parse(new TextDecoder().decode(unpackGltf(bytes).text));
 }
 
 /** Whether a decoded URI names a file relative to the one that holds it. */
@@ -71,7 +71,7 @@ function demand(condition: boolean, problem: string): void {
 }
 
 /** A GLB is a 12-byte header, then the JSON and the binary data, each after 8 bytes that start with its length. */
-function unpack(bytes: Uint8Array): { text: Uint8Array; binary: Uint8Array } {
+export function unpackGltf(bytes: Uint8Array): { text: Uint8Array; binary: Uint8Array } {
   if (String.fromCharCode(...bytes.subarray(0, 4)) !== 'glTF') return { text: bytes, binary: new Uint8Array() };
   const textEnd = 20 + new DataView(bytes.buffer, bytes.byteOffset, bytes.length).getUint32(12, true);
   demand(textEnd <= bytes.length, 'the file is cut short');
@@ -84,11 +84,11 @@ function parse(parts: z.ZodType<GltfJson>, text: Uint8Array, file: string): Gltf
   throw new InputError(`${file} /${error.issues[0].path.join('/')}`, error.issues[0].message, EXPORT_AGAIN);
 }
 
-async function readUri(uri: string, file: string, readSibling?: ReadSibling): Promise<Uint8Array> {
+export async function readUri(uri: string, file: string, readSibling?: ReadSibling): Promise<Uint8Array> {
   if (uri.startsWith('data:')) return BufferUtils.createBufferFromDataURI(uri);
   const path = decodeURIComponent(uri);
   if (readSibling && isBeside(path)) return readSibling(path);
-  throw new InputError(file, `its buffer ${JSON.stringify(uri)} is not a file beside it`, 'Export one .glb file.');
+  throw new InputError(file, `${JSON.stringify(uri)} is not a file beside it`, 'Export one .glb file.');
 }
 
 type Geometry = Omit<GltfJson, 'extensionsRequired' | 'extensions'>;

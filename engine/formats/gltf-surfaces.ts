@@ -82,6 +82,8 @@ export function readPrimitive(primitive: Primitive, matrix: Float64Array, place:
 
 /** The first `width` numbers of each element, so that a mask painted as a colour gives its red. */
 export function columns(accessor: Accessor, width: number): Float32Array {
+  if (accessor.getElementSize() === width && !accessor.getNormalized())
+    return new Float32Array(accessor.getArray() ?? []);
   const values = new Float32Array(width * accessor.getCount());
   const element: number[] = [];
   for (let i = 0; i < accessor.getCount(); i++) {

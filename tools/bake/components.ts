@@ -1,5 +1,5 @@
 /** Power iteration stops when a round changes the eigenvalue by less than this share, or after so many rounds. */
-const [TOLERANCE, MOST_ROUNDS] = [1e-12, 400];
+const [TOLERANCE, MOST_ROUNDS] = [1e-9, 400];
 
 /**
  * The principal components of some vectors, about zero and not about their mean, so that no weights mean no motion.

@@ -1,50 +1,28 @@
-import { type Accessor, ColorUtils, Document, Logger, type Node, NodeIO, type TypedArray } from '@gltf-transform/core';
-import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
+import { type Accessor, ColorUtils, Document, type Node, NodeIO, type TypedArray } from '@gltf-transform/core';
 import { SKIN_COLOUR, SKIN_ROUGHNESS } from '../../api/palette.ts';
-import { InputError } from '../../engine/core/errors.ts';
-import type { SkinModel } from '../../engine/simulation/skin/model.ts';
-import { warn } from '../cli/terminal.ts';
-
-/** It warns of each extension that it does not know, and so leaves out. */
-export const gltfIo = (): NodeIO =>
-  new NodeIO()
-    .registerExtensions(ALL_EXTENSIONS)
-    .setLogger(Object.assign(new Logger(Logger.Verbosity.SILENT), { warn }));
-
-/** A character's whole file, but for its animations. Its geometry must have been checked. */
-export async function readCharacterDocument(file: string): Promise<Document> {
-  const document = await gltfIo()
-    .read(file)
-    .catch(({ message }: Error) => {
-      const problem = `its materials, images or animations cannot be read: ${message.split('\n')[0].replace(/\.$/, '')}`;
-      throw new InputError(file, problem, 'Export it again, as one .glb file.');
-    });
-  const root = document.getRoot();
-  for (const animation of root.listAnimations()) {
-    for (const part of [...animation.listChannels(), ...animation.listSamplers(), animation]) part.dispose();
-  }
-  // A .glb file has one buffer.
-  const [buffer, ...others] = root.listBuffers();
-  for (const accessor of root.listAccessors()) {
-    if (accessor.listParents().length === 1) accessor.dispose();
-    else accessor.setBuffer(buffer);
-  }
-  for (const other of others) other.dispose();
-  return document;
-}
+import type { Skin } from '../../api/skin.ts';
+import { NodePoser } from '../../engine/simulation/skin/node-poser.ts';
+import { decompose } from './joint-tracks.ts';
 
 export function addAccessor(document: Document, type: ReturnType<Accessor['getType']>, values: TypedArray): Accessor {
   const buffer = document.getRoot().listBuffers().at(0) ?? document.createBuffer();
   return document.createAccessor('', buffer).setType(type).setArray(values);
 }
 
-/** The built-in skin. */
-export function ownDocument({ name, nodes, meshes: [mesh] }: SkinModel): Document {
+/** The built-in skin, standing in its bind pose. */
+export function builtInGlb({ model, outfit }: Skin): Promise<Uint8Array> {
+  const {
+    name,
+    nodes,
+    meshes: [mesh],
+  } = model;
+  const poser = new NodePoser(outfit);
   const document = new Document();
   const scene = document.createScene(name);
   const joints: Node[] = [];
-  for (const node of nodes) {
-    joints.push(document.createNode(node.name));
+  for (const [index, node] of nodes.entries()) {
+    const { translation, rotation } = decompose(poser.local(index, outfit.bindMatrices));
+    joints.push(document.createNode(node.name).setTranslation(translation).setRotation(rotation));
     (joints[node.parent] ?? scene).addChild(joints[joints.length - 1]);
   }
   const inverseBinds = Float32Array.from(mesh.inverseBinds.flatMap((matrix) => Array.from(matrix)));
@@ -62,5 +40,5 @@ export function ownDocument({ name, nodes, meshes: [mesh] }: SkinModel): Documen
     .setAttribute('WEIGHTS_0', addAccessor(document, 'VEC4', mesh.weights.slice()));
   scene.addChild(document.createNode(name).setMesh(document.createMesh(name).addPrimitive(primitive)).setSkin(skin));
   document.getRoot().setDefaultScene(scene);
-  return document;
+  return new NodeIO().writeBinary(document);
 }

@@ -1,44 +1,85 @@
-import { add, applyEach, skinningOf } from '../../engine/simulation/skin/skinning.ts';
+import { sum } from '../../engine/core/math.ts';
 import { dot, principalComponents } from './components.ts';
-import type { Recording } from './recording.ts';
+import type { BakedClip, Shape } from './recording.ts';
 
-/** A recording's motion as a few shapes. */
+/** The targets are found from at most this many frames, evenly spread. All frames are then weighed against them. */
+const MOST_EXAMPLES = 360;
+/** Of the squared error that is allowed, this share goes to the targets left out, and the rest to the vertices. */
+const TARGETS_SHARE = 0.6;
+/** A loop's weights are eased over this many frames at its end, to meet those of its start. */
+const SEAM_FRAMES = 8;
+
+/** Several clips' shapes as a few that they share. */
 export interface Morphs {
-  /** Laid out as a frame's are. */
-  readonly targets: readonly { readonly moves: Float32Array; readonly turns: Float32Array }[];
-  /** For each frame, each target's weight, from −1 to 1. */
-  readonly weights: readonly number[][];
+  /** Each is zero at most vertices. */
+  readonly targets: readonly Shape[];
+  /** For each clip and each of its frames, each target's weight, from −1 to 1. */
+  readonly weights: readonly (readonly number[])[][];
 }
 
-/** The fewest targets, up to `most`, that leave `error` metres rms before skinning. */
-export function findMorphs({ frames, vertexCount }: Recording, most: number, error: number): Morphs {
-  const examples = frames.flatMap(({ moves, turns }) => (turns ? [{ moves, turns }] : []));
-  const components = principalComponents(
-    examples.map(({ moves }) => moves),
-    most,
-    vertexCount * error ** 2,
-  );
-  const columns = components.map((shares) => {
-    const mix = (key: 'moves' | 'turns', scale: number) =>
-      examples.reduce<Float32Array>(
-        (sum, example, i) => add(sum, example[key], scale * shares[i]),
-        new Float32Array(3 * vertexCount),
-      );
-    const direction = mix('moves', 1);
-    const amounts = frames.map(({ moves }) => dot(moves, direction));
-    const peak = amounts.reduce((furthest, amount) => (Math.abs(amount) > Math.abs(furthest) ? amount : furthest));
-    return {
-      target: { moves: direction.map((value) => peak * value), turns: mix('turns', peak) },
-      weights: amounts.map((amount) => amount / peak),
-    };
+export interface MorphLimits {
+  readonly targets: number;
+  /** Metres rms. Nothing is spent on going below it. */
+  readonly error: number;
+  /** How many vertices so many targets may move in all. */
+  vertices(targets: number): number;
+}
+
+/** The principal components, without the vertices that matter least to each. */
+export function findMorphs(clips: readonly BakedClip[], limits: MorphLimits): Morphs {
+  const frames = clips.flatMap((clip) => clip.frames);
+  const stride = Math.ceil(frames.length / MOST_EXAMPLES);
+  const examples = frames.filter((_, frame) => frame % stride === 0);
+  const { length } = frames[0].moves;
+  const allowed = (length / 3) * limits.error ** 2;
+  const moves = examples.map((example) => example.moves);
+  const components = principalComponents(moves, limits.targets, TARGETS_SHARE * allowed).map((shares) => {
+    const [direction, turns] = (['moves', 'turns'] as const).map((key) =>
+      examples.reduce((total, example, i) => addScaled(total, example[key], shares[i]), new Float32Array(length)),
+    );
+    const amounts = frames.map((frame) => dot(frame.moves, direction));
+    // The components are orthogonal, so leaving a vertex out of one adds just this to a frame's mean squared error.
+    const power = sum(amounts.map((amount) => amount ** 2)) / frames.length;
+    const worths = new Float32Array(length / 3).map((_, vertex) => power * squaredLength(direction, vertex));
+    return { moves: direction, turns, amounts, worths };
   });
+  const worths = new Float32Array((components.length * length) / 3);
+  for (const [i, component] of components.entries()) worths.set(component.worths, (i * length) / 3);
+  const least = leastWorth(worths.sort(), limits.vertices(components.length), (1 - TARGETS_SHARE) * allowed);
+
+  const columns = components
+    .filter((component) => component.worths.some((worth) => worth > least))
+    .map(({ moves, turns, amounts, worths }) => {
+      const peak = amounts.reduce((furthest, amount) => (Math.abs(amount) > Math.abs(furthest) ? amount : furthest));
+      const thin = (values: Float32Array) => values.map((x, i) => (worths[Math.floor(i / 3)] > least ? peak * x : 0));
+      return { target: { moves: thin(moves), turns: thin(turns) }, weights: amounts.map((amount) => amount / peak) };
+    });
+  const rows = frames.map((_, frame) => columns.map(({ weights }) => weights[frame]));
   return {
     targets: columns.map(({ target }) => target),
-    weights: frames.map((_, frame) => columns.map(({ weights }) => weights[frame])),
+    weights: clips.map(({ frames, loops }) => (loops ? closeLoop : Array.from)(rows.splice(0, frames.length))),
   };
 }
 
-/** Distances from the simulated skin, after skinning, over every vertex in every frame. */
+/** The worth up to which vertices are left out: so that `most` are kept, or fewer if that loses only `spare`. */
+function leastWorth(ascending: Float32Array, most: number, spare: number): number {
+  let [dropped, lost] = [0, 0];
+  while (dropped < ascending.length && (ascending.length - dropped > most || lost + ascending[dropped] <= spare)) {
+    lost += ascending[dropped++];
+  }
+  return ascending[dropped - 1] ?? 0;
+}
+
+function closeLoop(rows: number[][]): number[][] {
+  const [first, last] = [rows[0], rows[rows.length - 1]];
+  const seam = Math.max(Math.min(SEAM_FRAMES, rows.length - 1), 1);
+  return rows.map((row, frame) => {
+    const share = Math.max(1 - (rows.length - 1 - frame) / seam, 0);
+    return row.map((weight, target) => weight + share * (first[target] - last[target]));
+  });
+}
+
+/** Distances from the simulated skin, over every vertex in every frame. Linear skinning does not lengthen them. */
 export interface BakeErrors {
   readonly rmsMm: number;
   readonly maxMm: number;
@@ -46,21 +87,27 @@ export interface BakeErrors {
   readonly plainRmsMm: number;
 }
 
-export function measureErrors({ skin, frames, ranges, vertexCount }: Recording, morphs: Morphs): BakeErrors {
-  let [squares, plainSquares, largest] = [0, 0, 0];
-  for (const [frame, { moves, matrices }] of frames.entries()) {
-    const missed = moves.slice();
-    for (const [i, target] of morphs.targets.entries()) add(missed, target.moves, -morphs.weights[frame][i]);
-    for (const [index, { start, end, unit }] of ranges.entries()) {
-      const skinning = skinningOf(skin.model.meshes[index], matrices);
-      const [miss, plain] = [missed, moves].map((values) => applyEach(skinning, values.subarray(start, end), 0));
-      squares += dot(miss, miss) / unit ** 2;
-      plainSquares += dot(plain, plain) / unit ** 2;
-      for (let i = 0; i < miss.length; i += 3) {
-        largest = Math.max(largest, (miss[i] ** 2 + miss[i + 1] ** 2 + miss[i + 2] ** 2) / unit ** 2);
-      }
+/** Those of each clip. */
+export function measureErrors(clips: readonly BakedClip[], { targets, weights }: Morphs): BakeErrors[] {
+  return clips.map(({ frames }, clip) => {
+    let [squares, plainSquares, largest] = [0, 0, 0];
+    for (const [frame, { moves }] of frames.entries()) {
+      const missed = moves.slice();
+      for (const [i, target] of targets.entries()) addScaled(missed, target.moves, -weights[clip][frame][i]);
+      squares += dot(missed, missed);
+      plainSquares += dot(moves, moves);
+      for (let vertex = 0; 3 * vertex < missed.length; vertex++)
+        largest = Math.max(largest, squaredLength(missed, vertex));
     }
-  }
-  const rmsMm = (sum: number) => 1000 * Math.sqrt(sum / (frames.length * vertexCount));
-  return { rmsMm: rmsMm(squares), maxMm: 1000 * Math.sqrt(largest), plainRmsMm: rmsMm(plainSquares) };
+    const rmsMm = (total: number) => 1000 * Math.sqrt((3 * total) / (frames.length * frames[0].moves.length));
+    return { rmsMm: rmsMm(squares), maxMm: 1000 * Math.sqrt(largest), plainRmsMm: rmsMm(plainSquares) };
+  });
+}
+
+export const squaredLength = (vectors: Float32Array, vertex: number): number =>
+  vectors[3 * vertex] ** 2 + vectors[3 * vertex + 1] ** 2 + vectors[3 * vertex + 2] ** 2;
+
+function addScaled<Sums extends Float32Array>(sums: Sums, values: Float32Array, scale: number): Sums {
+  for (let i = 0; i < sums.length; i++) sums[i] += scale * values[i];
+  return sums;
 }

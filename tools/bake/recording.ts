@@ -1,62 +1,60 @@
 import { mat4d } from 'wgpu-matrix';
 import type { Skin } from '../../api/skin.ts';
 import { InputError } from '../../engine/core/errors.ts';
-import { TICK_SECONDS } from '../../engine/core/time.ts';
 
-/** The targets are found from at most this many frames, evenly spread. All frames are then weighed against them. */
-const MOST_EXAMPLES = 240;
 const MOST_BYTES = 2e9;
 
-export interface Frame {
-  /** How far each vertex of each mesh in turn is moved before skinning, in the model's metres. */
+/** How each vertex of each mesh in turn differs from the bind shape, before skinning. */
+export interface Shape {
+  /** In metres, at the figure's size. */
   readonly moves: Float32Array;
-  /** The same for their normals, in the frames that are examples. */
-  readonly turns: Float32Array | undefined;
-  /** Each node in the world, at the model's own size. */
-  readonly matrices: readonly Float64Array[];
+  /** The change of its normal. */
+  readonly turns: Float32Array;
 }
 
-/** What a skin does, tick by tick. */
-export class Recording {
-  readonly frames: Frame[] = [];
-  /** For each mesh, its range of a frame's `moves`, and the metres in one of its units. */
-  readonly ranges: { readonly start: number; readonly end: number; readonly unit: number }[] = [];
-  readonly vertexCount: number;
-  private readonly stride: number;
+/** What the muscles do to a skin in one animation. */
+export interface BakedClip {
+  /** Its index among the file's animations. */
+  readonly animation: number;
+  /** Seconds, one for each frame. */
+  readonly times: Float32Array;
+  readonly frames: readonly Shape[];
+  /** Whether it must end as it began. */
+  readonly loops: boolean;
+}
 
-  constructor(
-    readonly skin: Skin,
-    seconds: number,
-  ) {
-    for (const [index, { positions }] of skin.model.meshes.entries()) {
-      const start = this.ranges.at(-1)?.end ?? 0;
-      const matrix = skin.outfit.meshMatrices[index];
-      const unit = Math.cbrt(Math.abs(mat4d.determinant(matrix))) / skin.scale;
+/** Reads a skin's shape, tick by tick. */
+export class ShapeRecorder {
+  /** For each mesh, its range of a shape's numbers, and the metres in one of its units. */
+  readonly ranges: { readonly start: number; readonly end: number; readonly unit: number }[] = [];
+  private bytes = 0;
+
+  /** Is told before each clip, and refuses one that would not fit in memory. */
+  expect({ model, outfit }: Skin, frames: number): void {
+    for (const [index, { positions }] of this.ranges.length > 0 ? [] : model.meshes.entries()) {
+      const start = this.length;
+      const unit = Math.cbrt(Math.abs(mat4d.determinant(outfit.meshMatrices[index])));
       this.ranges.push({ start, end: start + positions.length, unit });
     }
-    this.vertexCount = this.ranges[this.ranges.length - 1].end / 3;
-    const count = 1 + seconds / TICK_SECONDS;
-    const frameBytes = 12 * this.vertexCount + 256 * skin.matrices.length;
-    const bytes = frameBytes * (count + Math.min(count, MOST_EXAMPLES));
-    if (bytes > MOST_BYTES) {
-      const problem = `${seconds.toFixed(1)} s of ${this.vertexCount} vertices would take ${(bytes / 1e9).toFixed(1)} GB`;
-      throw new InputError('--seconds', problem, `Bake it in shorter pieces, of at most ${MOST_BYTES / 1e9} GB.`);
-    }
-    this.stride = Math.ceil(count / MOST_EXAMPLES);
+    this.bytes += frames * this.length * 2 * Float32Array.BYTES_PER_ELEMENT;
+    if (this.bytes <= MOST_BYTES) return;
+    const problem = `${this.length / 3} vertices for so long would take ${(this.bytes / 1e9).toFixed(1)} GB`;
+    throw new InputError('--seconds', problem, `Bake fewer or shorter clips, of at most ${MOST_BYTES / 1e9} GB.`);
   }
 
-  record(): void {
-    const { model, meshes, matrices, scale } = this.skin;
-    const moves = new Float32Array(3 * this.vertexCount);
-    const turns = this.frames.length % this.stride === 0 ? moves.slice() : undefined;
+  get length(): number {
+    return this.ranges.at(-1)?.end ?? 0;
+  }
+
+  read({ model, meshes }: Skin): Shape {
+    const [moves, turns] = [new Float32Array(this.length), new Float32Array(this.length)];
     for (const [index, { start, unit }] of this.ranges.entries()) {
       const [now, rest] = [meshes[index], model.meshes[index]];
       for (let i = 0; i < now.positions.length; i++) {
         moves[start + i] = unit * (now.positions[i] - rest.positions[i]);
-        if (turns && now.normals && rest.normals) turns[start + i] = now.normals[i] - rest.normals[i];
+        if (now.normals && rest.normals) turns[start + i] = now.normals[i] - rest.normals[i];
       }
     }
-    const shrink = mat4d.uniformScaling(1 / scale);
-    this.frames.push({ moves, turns, matrices: matrices.map((matrix) => mat4d.multiply(shrink, matrix)) });
+    return { moves, turns };
   }
 }

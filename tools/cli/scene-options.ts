@@ -15,6 +15,7 @@ export interface SceneOptions extends SceneOverrides {
   readonly characterMap?: JointMap;
   readonly fat?: number;
   readonly gain?: number;
+  readonly jiggle?: number;
 }
 
 /** A command that takes a scene, with the options that choose its body and its clip. */
@@ -39,7 +40,7 @@ export function sceneCommand(program: Command, name: string, clip = clipOption()
 
 /** A command that also steps its scene. */
 export function steppingCommand(program: Command, name: string, clip = clipOption()): Command {
-  const { fat, gain } = SKIN_RANGES;
+  const { fat, gain, jiggle } = SKIN_RANGES;
   return sceneCommand(program, name, clip)
     .option(
       '--seconds <s>',
@@ -56,7 +57,12 @@ export function steppingCommand(program: Command, name: string, clip = clipOptio
     .option('--character <file>', 'a rigged glTF character to put the muscles in')
     .option('--character-map <role=name>', "which of the character's joints has a role; may be repeated", parseMap)
     .option('--fat <metres>', `fat under the skin (default: ${fat.usual})`, numberIn(0, fat.most))
-    .option('--gain <x>', `scale the muscles' motion in the skin (default: ${gain.usual})`, numberIn(0, gain.most));
+    .option('--gain <x>', `scale the muscles' motion in the skin (default: ${gain.usual})`, numberIn(0, gain.most))
+    .option(
+      '--jiggle <x>',
+      `scale the sway of fat and relaxed muscle (default: ${jiggle.usual})`,
+      numberIn(0, jiggle.most),
+    );
 }
 
 export function clipOption(): Option {

@@ -6,10 +6,14 @@ import { InputError } from '../../engine/core/errors.ts';
 import type { GltfCharacter } from '../../engine/formats/gltf-character.ts';
 import type { SceneOptions } from '../cli/scene-options.ts';
 
-export async function readCharacter(file: string): Promise<GltfCharacter> {
+export function checkCharacterKind(file: string): void {
   if (!/\.(glb|gltf|vrm)$/i.test(file)) {
     throw new InputError(file, 'characters of this kind are not read', 'Export it as .glb or .gltf.');
   }
+}
+
+export async function readCharacter(file: string): Promise<GltfCharacter> {
+  checkCharacterKind(file);
   const { readGltfGeometry } = await import('../../engine/formats/gltf-document.ts');
   const { gltfCharacter } = await import('../../engine/formats/gltf-character.ts');
   const read = (path: string) => readInput(path, MAX_MEGABYTES.character);
@@ -21,14 +25,14 @@ export async function readCharacter(file: string): Promise<GltfCharacter> {
 
 /** Reads what the options name, so that a bad file is refused early, and returns a function that puts it on. */
 export async function prepareSkins(options: SceneOptions): Promise<(cast: readonly Character[]) => Promise<Skin[]>> {
-  const { character: file, characterMap: map, fat, gain } = options;
+  const { character: file, characterMap: map, fat, gain, jiggle } = options;
   if (map && file === undefined)
     throw new InputError('--character-map', 'there is no character', 'Add --character FILE.');
-  if (![options.skin, file, fat, gain].some((option) => option !== undefined)) return async () => [];
+  if (![options.skin, file, fat, gain, jiggle].some((option) => option !== undefined)) return async () => [];
   const model = file === undefined ? undefined : (await readCharacter(file)).model;
   return async (cast) => {
     const skins: Skin[] = [];
-    for (const character of cast) skins.push(await character.addSkin({ model, map, fat, gain }));
+    for (const character of cast) skins.push(await character.addSkin({ model, map, fat, gain, jiggle }));
     return skins;
   };
 }

@@ -1,4 +1,4 @@
-import { Document, type Node, type Skin } from '@gltf-transform/core';
+import { Document, type Node, NodeIO, type Skin } from '@gltf-transform/core';
 import { KHRMaterialsClearcoat } from '@gltf-transform/extensions';
 import { mat4n, quatn, vec3n } from 'wgpu-matrix';
 import { solidsOf } from '../../engine/authoring/human/bone-shapes.ts';
@@ -145,6 +145,9 @@ export function mannequin({ awkward = false, without }: MannequinOptions = {}): 
   document.getRoot().setDefaultScene(scene);
   return document;
 }
+
+export const writeGlb = (document: Document) =>
+  new NodeIO().registerExtensions([KHRMaterialsClearcoat]).writeBinary(document);
 
 const floats = (document: Document, type: 'VEC2' | 'VEC3' | 'VEC4', rows: number[][]) =>
   addAccessor(document, type, Float32Array.from(rows.flat()));

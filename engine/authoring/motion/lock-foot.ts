@@ -1,8 +1,8 @@
 import { quatn, vec3n } from 'wgpu-matrix';
-import { clamp, mean } from '../../core/math.ts';
+import { clamp, mean, smoothstep } from '../../core/math.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { type Leg, toeBend } from '../../simulation/skeleton/leg.ts';
-import { angleAbout, DEGREE, inFrame, shortestTurn, smoothstep } from '../rig/directions.ts';
+import { angleAbout, DEGREE, inFrame, shortestTurn } from '../rig/directions.ts';
 import { type Foot, pitchOf, traceFoot } from './footfalls.ts';
 import { blur, bridge, runningLeast, smoothBelow, stretches } from './series.ts';
 

@@ -1,11 +1,11 @@
 import { quatd, vec3d, vec3n } from 'wgpu-matrix';
 import type { Poses } from '../../core/geometry/poses.ts';
-import { clamp } from '../../core/math.ts';
+import { clamp, smoothstep } from '../../core/math.ts';
 import type { Clip } from '../../simulation/motion/clip.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { centreOfMass, type Posture, poseFigure, rotationAt } from '../../simulation/skeleton/kinematics.ts';
 import { findLeg, hipPosition, type Leg, legSpan, moveFoot } from '../../simulation/skeleton/leg.ts';
-import { DEGREE, smoothstep } from '../rig/directions.ts';
+import { DEGREE } from '../rig/directions.ts';
 import { SIDES } from '../rig/roles.ts';
 import { swayOverFloor, swingMoments } from './balance.ts';
 import { blur, roundCycle, smoothBelow } from './series.ts';

@@ -1,9 +1,9 @@
 import { quatn, vec3n } from 'wgpu-matrix';
 import type { Poses } from '../../core/geometry/poses.ts';
-import { mean } from '../../core/math.ts';
+import { mean, smoothstep } from '../../core/math.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { boxCorners, type Leg, toeBend } from '../../simulation/skeleton/leg.ts';
-import { angleAbout, DEGREE, smoothstep } from '../rig/directions.ts';
+import { angleAbout, DEGREE } from '../rig/directions.ts';
 import { type Foot, footOf, pitchOf, traceFoot } from './footfalls.ts';
 import { blur, roundCycle, runningLeast, smoothBelow, stretches } from './series.ts';
 

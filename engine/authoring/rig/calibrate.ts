@@ -1,5 +1,6 @@
 import { quatn, vec3n } from 'wgpu-matrix';
 import { InputError } from '../../core/errors.ts';
+import { smoothstep } from '../../core/math.ts';
 import {
   across,
   angleAbout,
@@ -8,7 +9,6 @@ import {
   inFrame,
   Landmarks,
   shortestTurn,
-  smoothstep,
   snapToAxis,
 } from './directions.ts';
 import { foldDirection, type HingedLimb, layLimb } from './hinged-limb.ts';

@@ -6,11 +6,6 @@ import type { SourcePose } from './source.ts';
 
 export const DEGREE = Math.PI / 180;
 
-export function smoothstep(from: number, to: number, value: number): number {
-  const share = Math.min(Math.max((value - from) / (to - from), 0), 1);
-  return share * share * (3 - 2 * share);
-}
-
 /** The part of `vector` that is square to the unit vector `axis`. */
 export function across(vector: number[], axis: number[]): number[] {
   return vec3n.addScaled(vector, axis, -vec3n.dot(vector, axis));

@@ -1,6 +1,7 @@
 import { quatn, vec3n } from 'wgpu-matrix';
+import { smoothstep } from '../../core/math.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
-import { across, angleAbout, angleBetween, DEGREE, inFrame, shortestTurn, smoothstep } from './directions.ts';
+import { across, angleAbout, angleBetween, DEGREE, inFrame, shortestTurn } from './directions.ts';
 import { ARM, LEG, type Role, SIDES } from './roles.ts';
 
 /**

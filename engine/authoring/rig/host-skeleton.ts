@@ -28,6 +28,8 @@ export interface HostSkeleton {
   }[];
   /** The inverses of the bones' matrices in the bind pose. Without them, it must be standing at rest when it is given. */
   readonly boneInverses?: readonly HostMatrix[];
+  /** @internal What it moves, where no scene graph shows that. */
+  readonly meshes?: readonly SkinWeights[];
 }
 
 /** A host's legs may be this many times longer or shorter than the figure's. */
@@ -47,7 +49,8 @@ export function readHost(figure: Figure, skeleton: HostSkeleton, place: string, 
   const bound = posed().map((matrix, i): number[] =>
     boneInverses?.[i] ? mat4n.inverse(Array.from(boneInverses[i].elements)) : matrix,
   );
-  const [joints, meshes] = [jointsOf(bones, place), meshesOn(skeleton, bound)];
+  const joints = jointsOf(bones, place);
+  const meshes = skeleton.meshes ?? meshesOn(skeleton, bound);
   const learn = (given: MatchOptions) =>
     poseReader(figure, bones, skinnedSkeleton(joints, bound, posed(), meshes), place, given);
   // A game may flip its character at any time, to face the other way.

@@ -108,9 +108,3 @@ function normaliseEach(vectors: Float32Array): void {
     vectors[i + 2] *= scale;
   }
 }
-
-/** Adds a multiple of `values` to `sums`, and returns those. */
-export function add(sums: Float32Array, values: Float32Array, scale: number): Float32Array {
-  for (let i = 0; i < sums.length; i++) sums[i] += scale * values[i];
-  return sums;
-}
