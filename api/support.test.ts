@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { humanFigure } from '../engine/authoring/human/generate.ts';
-import { footOf } from '../engine/authoring/motion/footfalls.ts';
+import { footOf } from '../engine/authoring/motion/foot-contacts.ts';
 import { posePoint } from '../engine/core/geometry/poses.ts';
 import { clamp, GRAVITY, sum } from '../engine/core/math.ts';
 import { writeBvh } from '../engine/formats/bvh.ts';

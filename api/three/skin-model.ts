@@ -99,7 +99,10 @@ export function readModel({ roots, nodes, meshes }: Objects): SkinModel {
 /** Undoes any interleaving and quantising. Plain floats are not copied. */
 function floats(attribute: BufferAttribute | InterleavedBufferAttribute | undefined, width: number): Float32Array {
   if (!attribute) return new Float32Array();
-  const { count, itemSize } = attribute;
+  const { array, count, itemSize } = attribute;
+  if (itemSize === width && array.length === width * count && !attribute.normalized) {
+    return array instanceof Float32Array ? array : new Float32Array(array);
+  }
   const out = new Float32Array(width * count);
   for (let k = 0; k < Math.min(width, itemSize); k++) {
     for (let vertex = 0; vertex < count; vertex++) out[width * vertex + k] = attribute.getComponent(vertex, k);

@@ -55,7 +55,7 @@ test("baking a character's own clips adds muscles, as near as it says, and chang
   writeFileSync(given, before);
   const flags = ['--all-clips', '--megabytes', '0.3', '--json', '--backend', 'cpu', '--threads', '1'];
   const { stdout, stderr } = fascicle(['bake', 'follow', '--character', given, '--out', out, ...flags]);
-  expect(stderr).toMatch(/"smile" moves no joint/);
+  expect(stderr.match(/^warning.*/gm)).toEqual([expect.stringMatching(/"smile" moves no joint/)]);
   const [report, after] = [JSON.parse(stdout), readFileSync(out)];
   expect(report.clips.map(({ name }) => name)).toEqual(['curl', 'lift']);
   expect(after.length - before.length).toBe(report.addedBytes);

@@ -12,6 +12,7 @@ import {
 } from '../../simulation/skeleton/kinematics.ts';
 import {
   findLeg,
+  hipHeadroom,
   hipPosition,
   type Leg,
   legSpan,
@@ -21,7 +22,7 @@ import {
 } from '../../simulation/skeleton/leg.ts';
 import { SIDES } from '../rig/roles.ts';
 import { armsOf, clearArms } from './clear-arms.ts';
-import { type Foot, findBelt, findContacts, findFloor, footOf, traceFoot } from './footfalls.ts';
+import { type Foot, findContacts, findFloor, findTreadmill, footOf, traceFoot } from './foot-contacts.ts';
 import { limitJoints } from './limits.ts';
 import { lockFoot } from './lock-foot.ts';
 import { closeLoop, headAlongZ, LEAST_TRAVEL, startAtOrigin } from './prepare.ts';
@@ -87,8 +88,8 @@ function dropDrift(clip: Clip): Clip {
 function addTravel(figure: Figure, legs: readonly Leg[], clip: Clip): Clip {
   if (vec3n.length(travelOf(clip)) > ON_THE_SPOT * clipSeconds(clip)) return clip;
   const { paths, floor } = survey(figure, legs, clip);
-  const belt = findBelt(paths, floor, clip.frameTime);
-  return belt ? carry(clip, vec3n.negate(belt)) : clip;
+  const treadmill = findTreadmill(paths, floor, clip.frameTime);
+  return treadmill ? carry(clip, vec3n.negate(treadmill)) : clip;
 }
 
 function survey(figure: Figure, legs: readonly Leg[], { frames, frameTime }: Clip) {
@@ -186,10 +187,7 @@ function longestSpan(figure: Figure, leg: Leg, posture: Posture): number {
 
 /** How far the hip can rise with the ankle within `length` of it. It is not brought down to one that is out to the side. */
 function headroom(hip: Float64Array, { ankle }: Foot, length: number): number {
-  const [x, y, z] = vec3d.subtract(hip, ankle);
-  return y > length / 2
-    ? Math.sqrt(Math.max(length ** 2 - x * x - z * z, length ** 2 / 4)) - y
-    : Number.POSITIVE_INFINITY;
+  return hip[1] - ankle[1] > length / 2 ? hipHeadroom(hip, ankle, length, length / 2) : Number.POSITIVE_INFINITY;
 }
 
 /** An ankle or a knee at its limit tips its foot into the floor. */

@@ -3,7 +3,7 @@ import { clamp, mean, smoothstep } from '../../core/math.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { type Leg, toeBend } from '../../simulation/skeleton/leg.ts';
 import { angleAbout, DEGREE, inFrame, shortestTurn } from '../rig/directions.ts';
-import { type Foot, pitchOf, traceFoot } from './footfalls.ts';
+import { type Foot, pitchOf, traceFoot } from './foot-contacts.ts';
 import { blur, bridge, runningLeast, smoothBelow, stretches } from './series.ts';
 
 /** A planted foot that is pitched or rolled by well under this is laid flat. */

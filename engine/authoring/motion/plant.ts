@@ -4,6 +4,7 @@ import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { centreOfMass, type Posture, poseFigure, rotationAt } from '../../simulation/skeleton/kinematics.ts';
 import {
   anklePosition,
+  hipHeadroom,
   hipPosition,
   type Leg,
   legSpan,
@@ -29,7 +30,7 @@ export interface SteppingLeg {
 }
 
 /** How the body is carried, in metres. */
-interface Carriage {
+interface BodyHeight {
   /** The centre of mass's height a frame, up to a constant, on top of what the loads make it do. */
   readonly rise: readonly number[];
   /** How far it stays below the highest that the legs allow. */
@@ -41,7 +42,7 @@ export function plantFeet(
   figure: Figure,
   frames: Posture[],
   legs: SteppingLeg[],
-  carriage: Carriage,
+  bodyHeight: BodyHeight,
   frameTime: number,
 ) {
   const standing = frames.map((_, i) => legs.flatMap(({ contacts }) => contacts[i] ?? []));
@@ -53,13 +54,13 @@ export function plantFeet(
   const findCentres = () =>
     frames.map((frame, i) => centreOfMass(figure, poseFigure(figure, frame, poses[i]), new Float64Array(3)));
   const [[, restHeight]] = findCentres();
-  let heights = bounce(loads, frameTime).map((height, i) => restHeight + height + carriage.rise[i]);
+  let heights = bounce(loads, frameTime).map((height, i) => restHeight + height + bodyHeight.rise[i]);
   for (let pass = 0; pass < PASSES; pass++) {
     const centres = findCentres();
     const moments = pass > 1 ? swingMoments(figure, poses, centres, frameTime) : centres.map(() => vec3d.create());
     const [x, z] = swayOverFloor(heights, pressures, moments, frameTime);
     shiftRoots(figure, frames, poses, (i) => vec3d.subtract([x[i], heights[i], z[i]], centres[i]));
-    const lift = Math.min(...legs.map((leg) => headroom(figure, leg, poses))) - carriage.crouch;
+    const lift = Math.min(...legs.map((leg) => headroom(figure, leg, poses))) - bodyHeight.crouch;
     heights = heights.map((height) => height + lift);
     shiftRoots(figure, frames, poses, () => [0, lift, 0]);
     for (const stepping of legs) {
@@ -104,8 +105,7 @@ function headroom(figure: Figure, { leg, contacts }: SteppingLeg, poses: readonl
   const reach = vec3d.length(legSpan(figure, leg, LEAST_FLEXION));
   return contacts.reduce((least, contact, i) => {
     if (!contact) return least;
-    const [x, y, z] = vec3d.subtract(hipPosition(figure, leg, poses[i]), contact.ankle);
-    return Math.min(least, Math.sqrt(Math.max(reach * reach - x * x - z * z, 0)) - y);
+    return Math.min(least, hipHeadroom(hipPosition(figure, leg, poses[i]), contact.ankle, reach));
   }, Number.POSITIVE_INFINITY);
 }
 

@@ -5,7 +5,7 @@ import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { floorClearance, type Posture, rotationAt } from '../../simulation/skeleton/kinematics.ts';
 import { mirrorBones, mirrorPosture } from '../../simulation/skeleton/mirror.ts';
 import { fromRotationVector, multiply, turnBetween } from '../../simulation/skeleton/rotations.ts';
-import { steadyClip } from './steady.ts';
+import { balanceClip } from './balance-clip.ts';
 
 /** What is left out is judged from the clip. */
 export interface MotionOptions {
@@ -24,9 +24,9 @@ const SYMMETRY_GAP = 0.6;
 /** A figure that goes further forward than this is headed by its travel, not by its hips, metres. */
 export const LEAST_TRAVEL = 0.3;
 /** The width of the bell that smooths a target, seconds. A recording that stays in place has no heel strike to keep sharp. */
-const SMOOTHING = { usual: 1 / 60, steadied: 0.035 };
+const SMOOTHING = { usual: 1 / 60, balanced: 0.035 };
 /** Balance cannot be judged over less than this, seconds. */
-const BRIEFEST_STEADIED = 0.5;
+const SHORTEST_BALANCED = 0.5;
 
 export function prepareMotion(figure: Figure, clip: Clip, options: MotionOptions = {}): Motion {
   const { loop = endsAsItBegan(figure, clip) } = options;
@@ -39,8 +39,8 @@ export function prepareMotion(figure: Figure, clip: Clip, options: MotionOptions
   const twins = loop && stands && options.symmetric !== false ? mirrorBones(figure) : undefined;
   const symmetric = twins !== undefined && (options.symmetric ?? looksSymmetric(reference, twins));
   const even = symmetric ? symmetrise(figure, reference, twins) : reference;
-  const steadied = clip.grounded && !travels(even) && clipSeconds(even) >= BRIEFEST_STEADIED;
-  const target = steadied ? steadyClip(figure, smooth(even, SMOOTHING.steadied)) : smooth(even, SMOOTHING.usual);
+  const balanced = clip.grounded && !travels(even) && clipSeconds(even) >= SHORTEST_BALANCED;
+  const target = balanced ? balanceClip(figure, smooth(even, SMOOTHING.balanced)) : smooth(even, SMOOTHING.usual);
   return { reference, target, symmetric };
 }
 

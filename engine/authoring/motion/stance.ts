@@ -73,10 +73,16 @@ export function rollFoot(figure: Figure, leg: Leg, stance: Stance, cycle: Cycle,
     const pivot = heights.indexOf(Math.min(...heights));
     ankle = vec3d.add(ankle, vec3d.subtract(before.corners[pivot], shape.corners[pivot]));
     ankle[1] = -Math.min(...shape.corners.map(([, y]) => y));
-    const belt = [0, 0, (-travel * scale * step) / steps];
-    const pressure = vec3d.add(vec3d.lerp(heel, tip, sampleLoop(stance.pressure, phase)[0]), belt);
+    const treadmill = [0, 0, (-travel * scale * step) / steps];
+    const pressure = vec3d.add(vec3d.lerp(heel, tip, sampleLoop(stance.pressure, phase)[0]), treadmill);
     const { rotation, bend } = shape;
-    contacts[step % steps] = { ankle: vec3d.add(ankle, belt), rotation, bend, load: loads[step % steps], pressure };
+    contacts[step % steps] = {
+      ankle: vec3d.add(ankle, treadmill),
+      rotation,
+      bend,
+      load: loads[step % steps],
+      pressure,
+    };
     before = shape;
   }
   return contacts;

@@ -2,9 +2,9 @@ import { quatn, vec3n } from 'wgpu-matrix';
 import type { Poses } from '../../core/geometry/poses.ts';
 import { mean, smoothstep } from '../../core/math.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
-import { boxCorners, type Leg, toeBend } from '../../simulation/skeleton/leg.ts';
+import { type Leg, soleCorners, toeBend } from '../../simulation/skeleton/leg.ts';
 import { angleAbout, DEGREE } from '../rig/directions.ts';
-import { type Foot, footOf, pitchOf, traceFoot } from './footfalls.ts';
+import { type Foot, footOf, pitchOf, traceFoot } from './foot-contacts.ts';
 import { blur, roundCycle, runningLeast, smoothBelow, stretches } from './series.ts';
 
 /** A foot is down while it is within this of the floor, metres. It takes up weight over twice this long, seconds. */
@@ -67,8 +67,7 @@ function stillness(feet: readonly Foot[], frameTime: number): number[] {
 type Sole = Record<'heel' | 'ball', number[]>;
 
 function soleOf({ bones }: Figure, { foot }: Leg): Sole {
-  const corners = boxCorners(bones[foot].box).map((corner) => vec3n.subtract(corner, [...bones[foot].joint.centre]));
-  const lowest = corners.sort((a, b) => a[1] - b[1]).slice(0, 4);
+  const lowest = soleCorners(bones[foot].box).map((corner) => vec3n.subtract(corner, [...bones[foot].joint.centre]));
   const [a, b, c, d] = lowest.sort((a, b) => a[2] - b[2]);
   return { heel: vec3n.midpoint(a, b), ball: vec3n.midpoint(c, d) };
 }

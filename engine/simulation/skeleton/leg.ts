@@ -42,6 +42,22 @@ export function findLeg(figure: Figure, side: string, place: string): Leg {
   return { thigh, shank, foot, toes, knee };
 }
 
+/** The four lowest corners of a foot's box in the zero pose, the lowest first. */
+export function soleCorners(box: Box): Float64Array[] {
+  return boxCorners(box)
+    .sort((a, b) => a[1] - b[1])
+    .slice(0, 4);
+}
+
+/**
+ * How far a hip can rise before its ankle is further from it than `reach`.
+ * @param least The height over its ankle below which it is not brought, however far to the side that is.
+ */
+export function hipHeadroom(hip: Float64Array, ankle: Float64Array | number[], reach: number, least = 0): number {
+  const [x, y, z] = vec3d.subtract(hip, ankle);
+  return Math.sqrt(Math.max(reach * reach - x * x - z * z, least * least)) - y;
+}
+
 /** In the zero pose, with the box shrunk about its centre by `scale`. */
 export function boxCorners({ centre, size, rotation }: Box, scale = 1): Float64Array[] {
   return Array.from({ length: 8 }, (_, corner) => {

@@ -1,6 +1,6 @@
 import { SKELETON_STEP } from '../../../core/time.ts';
 import type { Figure } from '../../skeleton/figure.ts';
-import { boxCorners } from '../../skeleton/leg.ts';
+import { soleCorners } from '../../skeleton/leg.ts';
 import { placePoint } from '../../skeleton/placement.ts';
 
 /** A point's bearing falls to 1/e at this height (m), or where the clip has it this high (m) or this fast (m/s). */
@@ -26,9 +26,9 @@ export class Soles {
   constructor({ bones }: Figure) {
     const points = bones.flatMap(({ contact, parent, box, joint }, bone) => {
       if (!contact) return [];
-      const corners = boxCorners(box).sort((a, b) => a[1] - b[1]);
+      const corners = soleCorners(box);
       const under = [joint.centre[0], (corners[0][1] + corners[3][1]) / 2, joint.centre[2]];
-      return (bones[parent]?.contact ? [under] : corners.slice(0, 4)).map((point) => ({ bone, point }));
+      return (bones[parent]?.contact ? [under] : corners).map((point) => ({ bone, point }));
     });
     this.bones = Int32Array.from(points, ({ bone }) => bone);
     this.rest = Float64Array.from(points.flatMap(({ point }) => [...point]));

@@ -6,9 +6,9 @@ import { centreOfMass, floorClearance, poseFigure, rotationAt } from '../../simu
 import { findLeg } from '../../simulation/skeleton/leg.ts';
 import { humanFigure } from '../human/generate.ts';
 import { inFrame } from '../rig/directions.ts';
-import { footOf } from './footfalls.ts';
+import { balanceClip } from './balance-clip.ts';
+import { footOf } from './foot-contacts.ts';
 import { prepareMotion } from './prepare.ts';
-import { steadyClip } from './steady.ts';
 
 const figure = humanFigure();
 const leg = findLeg(figure, 'left', '');
@@ -25,7 +25,7 @@ function tipped(radians: number, loop: boolean): Clip {
 
 test.for([true, false])('a body that would topple is set over flat feet (loop: %s)', (loop) => {
   const clip = tipped(0.15, loop);
-  const [before, after] = [clip, steadyClip(figure, clip)].map(({ frames }) => {
+  const [before, after] = [clip, balanceClip(figure, clip)].map(({ frames }) => {
     const poses = poseFigure(figure, frames[60]);
     const { ankle, rotation } = footOf(figure, leg, poses);
     const ahead = centreOfMass(figure, poses, new Float64Array(3))[2] - ankle[2];
@@ -38,15 +38,15 @@ test.for([true, false])('a body that would topple is set over flat feet (loop: %
 });
 
 test('a squat keeps its feet where they are, and bends less at the hips and more in the back', () => {
-  const steadied = steadyClip(figure, squat);
-  const { down, depth, slide } = footing(figure, steadied);
+  const balanced = balanceClip(figure, squat);
+  const { down, depth, slide } = footing(figure, balanced);
   expect([down, depth < 1e-3, slide < 1e-3]).toEqual([1, true, true]);
   const deepest = (clip: Clip, role: string) => Math.max(...jointDegrees(figure, clip, role).map(Math.abs));
-  expect(deepest(steadied, 'leftUpperLeg')).toBeLessThan(deepest(squat, 'leftUpperLeg') - 10);
-  expect(deepest(steadied, 'spine')).toBeGreaterThan(deepest(squat, 'spine') + 10);
+  expect(deepest(balanced, 'leftUpperLeg')).toBeLessThan(deepest(squat, 'leftUpperLeg') - 10);
+  expect(deepest(balanced, 'spine')).toBeGreaterThan(deepest(squat, 'spine') + 10);
 });
 
-test('only the target of a recording is steadied: tracking is scored against the clip as it was', () => {
+test('only the target of a recording is balanced: tracking is scored against the clip as it was', () => {
   const clip = tipped(0.15, true);
   const { reference, target } = prepareMotion(figure, { ...clip, grounded: true });
   expect([...reference.frames[60]]).toEqual([...clip.frames[60]].map((value) => expect.closeTo(value, 9)));

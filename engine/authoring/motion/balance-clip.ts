@@ -28,7 +28,7 @@ const PASSES = 4;
 const EASE_SECONDS = 0.12;
 
 /** A grounded clip that stays in place, with its standing feet flat and its weight over them. */
-export function steadyClip(figure: Figure, clip: Clip): Clip {
+export function balanceClip(figure: Figure, clip: Clip): Clip {
   const { frameTime } = clip;
   const legs = SIDES.map((side) => findLeg(figure, side, 'the clip'));
   // Balance is solved over a cycle, so a clip that does not loop is followed by itself backwards.

@@ -17,7 +17,7 @@ export interface Foot {
 }
 
 /** One foot's motion, a value a frame. */
-export interface Footpath {
+export interface FootTrajectory {
   /** Of its lowest corner, metres. */
   readonly heights: number[];
   /** How far the part of it that is lowest has moved since the frame before, metres. */
@@ -35,7 +35,7 @@ const PLANTED = { height: 0.08, speed: 0.35, speedShare: 0.3 };
 /** Shorter contacts and shorter steps are noise, seconds. */
 const BRIEFEST = 0.05;
 /** Feet that slide more slowly than this are not walking on the spot, m/s. */
-const SLOWEST_BELT = 0.15;
+const SLOWEST_TREADMILL = 0.15;
 
 /** Radians: above 0 with the heel up, and below it with the toes up. */
 export function pitchOf(rotation: number[]): number {
@@ -51,7 +51,7 @@ export function footOf({ bones }: Figure, leg: Leg, poses: Poses): Foot {
   return { ankle: posePoint(poses, foot, bones[foot].joint.centre, [0, 0, 0]), rotation, bend };
 }
 
-export function traceFoot({ bones }: Figure, leg: Leg, feet: readonly Foot[]): Footpath {
+export function traceFoot({ bones }: Figure, leg: Leg, feet: readonly Foot[]): FootTrajectory {
   const ankle = [...bones[leg.foot].joint.centre];
   const from = (bone: number, centre: number[]) => boxCorners(bones[bone].box).map((at) => vec3n.subtract(at, centre));
   const sole = from(leg.foot, ankle);
@@ -60,7 +60,7 @@ export function traceFoot({ bones }: Figure, leg: Leg, feet: readonly Foot[]): F
     base: vec3n.subtract([...hinge.centre], ankle),
     corners: from(bone, [...hinge.centre]),
   }));
-  const path: Footpath = { heights: [], slips: [] };
+  const path: FootTrajectory = { heights: [], slips: [] };
   let before: number[][] | undefined;
   for (const { ankle: place, rotation, bend } of feet) {
     const bent = toes.flatMap(({ hinge, base, corners }) => {
@@ -82,7 +82,11 @@ export function traceFoot({ bones }: Figure, leg: Leg, feet: readonly Foot[]): F
 }
 
 /** The floor's height in each frame, under whatever is lowest near that time. */
-export function findFloor(paths: readonly Footpath[], otherHeights: readonly number[], frameTime: number): number[] {
+export function findFloor(
+  paths: readonly FootTrajectory[],
+  otherHeights: readonly number[],
+  frameTime: number,
+): number[] {
   // A hand or a knee is less sure to be on it than a foot.
   const lowest = otherHeights.map((other, i) => Math.min(other + 0.1, ...paths.map(({ heights }) => heights[i])));
   const reach = Math.ceil(FLOOR_REACH / frameTime);
@@ -95,13 +99,13 @@ export function findFloor(paths: readonly Footpath[], otherHeights: readonly num
 
 /** For each of two feet, whether it is planted in each frame. @param speeds The body's over the floor, m/s. */
 export function findContacts(
-  paths: readonly Footpath[],
+  paths: readonly FootTrajectory[],
   floor: readonly number[],
   speeds: readonly number[],
   frameTime: number,
 ) {
   const briefest = BRIEFEST / frameTime;
-  const hastes = paths.map(({ slips }) => {
+  const relativeSpeeds = paths.map(({ slips }) => {
     const [x, y, z] = [0, 1, 2].map((k) =>
       blur(
         slips.map((slip) => slip[k] / frameTime),
@@ -112,13 +116,13 @@ export function findContacts(
   });
   const contacts = paths.map(({ heights }, side) =>
     dropBrief(
-      heights.map((height, i) => height - floor[i] < PLANTED.height && hastes[side][i] < 1),
+      heights.map((height, i) => height - floor[i] < PLANTED.height && relativeSpeeds[side][i] < 1),
       briefest,
     ),
   );
   // While the other foot stands, one that has half that speed is still landing, or already leaving.
   for (const [side, planted] of contacts.entries()) {
-    const isLoose = (i: number) => hastes[side][i] > 0.5 && contacts[1 - side][i];
+    const isLoose = (i: number) => relativeSpeeds[side][i] > 0.5 && contacts[1 - side][i];
     for (const [start, end] of stretches(planted)) {
       const most = Math.min((end - start) / 8, briefest);
       for (let i = start; start > 0 && i < start + most && isLoose(i); i++) planted[i] = false;
@@ -140,7 +144,7 @@ function dropBrief(planted: boolean[], frames: number): boolean[] {
 
 /** A body with no planted foot must be in flight. If its feet only skim the floor for long, the lower one is pivoting. */
 function addPivots(
-  paths: readonly Footpath[],
+  paths: readonly FootTrajectory[],
   contacts: boolean[][],
   floor: readonly number[],
   frameTime: number,
@@ -156,8 +160,8 @@ function addPivots(
 }
 
 /** The velocity at which the floor runs under a clip that walks on the spot, m/s. Otherwise nothing. */
-export function findBelt(
-  paths: readonly Footpath[],
+export function findTreadmill(
+  paths: readonly FootTrajectory[],
   floor: readonly number[],
   frameTime: number,
 ): number[] | undefined {
@@ -166,8 +170,8 @@ export function findBelt(
     return heights[i] - level < PLANTED.height / 2 ? [[slips[i][0] / frameTime, 0, slips[i][2] / frameTime]] : [];
   });
   const axes = [0, 1, 2].map((k) => velocities.map((velocity) => velocity[k]));
-  const belt = axes.map((values) => quantile(values, 0.5));
-  const speed = vec3n.length(belt);
-  const carried = velocities.filter((velocity) => vec3n.distance(velocity, belt) < 0.7 * speed);
-  return speed > SLOWEST_BELT && carried.length > 0.6 * velocities.length ? belt : undefined;
+  const treadmill = axes.map((values) => quantile(values, 0.5));
+  const speed = vec3n.length(treadmill);
+  const carried = velocities.filter((velocity) => vec3n.distance(velocity, treadmill) < 0.7 * speed);
+  return speed > SLOWEST_TREADMILL && carried.length > 0.6 * velocities.length ? treadmill : undefined;
 }
