@@ -53,7 +53,7 @@ test("baking a character's own clips adds muscles, as near as it says, and chang
   const [given, out] = ['given.glb', 'baked.glb'].map((name) => join(scratchFolder(), name));
   const before = await animatedMannequin();
   writeFileSync(given, before);
-  const flags = ['--all-clips', '--megabytes', '0.3', '--json', '--backend', 'cpu', '--threads', '1'];
+  const flags = ['--all-clips', '--megabytes', '0.3', '--json', '--quality', 'learned'];
   const { stdout, stderr } = fascicle(['bake', 'follow', '--character', given, '--out', out, ...flags]);
   expect(stderr.match(/^warning.*/gm)).toEqual([expect.stringMatching(/"smile" moves no joint/)]);
   const [report, after] = [JSON.parse(stdout), readFileSync(out)];
@@ -96,7 +96,7 @@ test("baking a character's own clips adds muscles, as near as it says, and chang
   // The same clip under live muscles, as a game would play it.
   const [live, baked, plain] = [await play(before, 0), await play(after, 0), await play(before, 0)];
   const runtime = await createRuntime({ backend: 'cpu', threads: 1 });
-  const character = await runtime.spawn('follow');
+  const character = await runtime.spawn('follow', { quality: 'learned' });
   const view = await SkinView.create(character, { model: live.scene, animated: true });
   for (const { scene } of [live, baked, plain]) scene.scale.setScalar(view.skin.scale);
   live.at(0);
