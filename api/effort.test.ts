@@ -14,7 +14,7 @@ test('a heavier weight always shows as more, and muscles keep their ratios, far 
   const runtime = await openRuntime();
   const scene = writeArmScene(scratchFolder(), { skeleton: 'posed' });
   const arms = [];
-  for (const kilograms of [5, 60, 120, 240]) {
+  for (const kilograms of [5, 100, 200, 400]) {
     arms.push(await runtime.spawn(scene, SKELETON_ONLY));
     arms.at(-1).carry('rightLowerArm', kilograms);
   }
@@ -28,8 +28,9 @@ test('a heavier weight always shows as more, and muscles keep their ratios, far 
     true,
     true,
   ]);
-  for (const arm of arms)
-    expect(activity(arm, /^brachioradialis/)).toBeLessThan(0.9 * activity(arm, /^brachialis|^biceps/));
+  const ratios = arms.slice(1).map((arm) => activity(arm, /^brachialis/) / activity(arm, /^biceps_brachii/));
+  expect(ratios).toEqual(ratios.map(() => expect.closeTo(ratios[0], 1)));
+  expect(Math.abs(ratios[0] - 1)).toBeGreaterThan(0.2);
 });
 
 test('in a keyed punch few muscles are at their limit, and the blow stands out from the guard', async (context) => {
@@ -50,22 +51,22 @@ test('a push, and a weight, tense both sides of a joint', async () => {
   const spawn = () => runtime.spawn('follow', SKELETON_ONLY);
   const [calm, pushed, laden] = [await spawn(), await spawn(), await spawn()];
   pushed.push([0, 0, -80], 'chest', 0.2);
-  laden.carry('rightHand', 25);
+  laden.carry('rightHand', 10);
   stepFor(runtime, 10);
   for (const side of [/^rectus_abdominis/, /^longissimus_thoracis/]) {
     expect(activity(pushed, side)).toBeGreaterThan(activity(calm, side) + 0.03);
   }
-  for (const side of [/^triceps.*_r$/, /^brachialis.*_r$/]) {
+  for (const side of [/^triceps.*_r$/, /^biceps_brachii.*_r$/]) {
     expect(activity(laden, side)).toBeGreaterThan(activity(calm, side) + 0.02);
   }
 });
 
 test('a leg is braced before it lands', async (context) => {
   const runtime = await openRuntime();
-  const clip = dataFile(context, 'motion/accad/Male1_C20_Run2Jump2Walk.bvh');
-  const jumper = await runtime.spawn('follow', { ...SKELETON_ONLY, clip });
+  const clip = dataFile(context, 'motion/jump_cmu_13_32_daz.bvh');
+  const jumper = await runtime.spawn('follow', { ...SKELETON_ONLY, clip, range: [130, 270] });
   const { Following, Musculoskeleton } = runtime.world.components;
-  const ticks = Array.from({ length: 120 }, () => {
+  const ticks = Array.from({ length: 65 }, () => {
     runtime.step();
     const knees = jumper.figure.bones.flatMap(({ role }, bone) => (role?.endsWith('LowerLeg') ? bone : []));
     return {
@@ -78,7 +79,7 @@ test('a leg is braced before it lands', async (context) => {
   const start = flights.indexOf(longest);
   const [aloft, landing] = [start + (longest.length >> 1), start + longest.length - 1].map((i) => ticks[i].tension);
   expect(landing).toBeGreaterThan(0.1);
-  expect(landing).toBeGreaterThan(2 * aloft);
+  expect(landing).toBeGreaterThan(5 * aloft);
 });
 
 test("a limb's tension raises both sides of its joints, gives next to no torque, and leaves the rest", async () => {

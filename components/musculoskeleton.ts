@@ -4,6 +4,8 @@ export const createMusculoskeleton = <Lines>() => ({
   lines: [] as Lines[],
   /** a: each `Tendon.activation` as it last pulled on the bones. The next rises or falls from here. */
   activations: [] as Float64Array[],
+  /** The activations that its tendons' forces stand for, which lag behind in a posed skeleton. Each update finds them anew. */
+  held: [] as Float64Array[],
   /** For each bone, how hard muscles are to pull against each other at its joint in this tick, from 0 to 1. */
   tensions: [] as Float64Array[],
   /** The revision of the physics that it moves under. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { CHANNEL_NAMES } from '../engine/authoring/emg/channels.ts';
 import { humanOptionsSchema } from '../engine/authoring/human/options.ts';
 import { ROLES, UP_AXES } from '../engine/authoring/rig/roles.ts';
-import { CALIBRATED, PHYSICS_REVISION } from '../engine/core/physics-revision.ts';
+import { PHYSICS_REVISION } from '../engine/core/physics-revision.ts';
 import { colliderSchema } from '../engine/simulation/level/description.ts';
 import { loadSchema, mendSchema } from '../engine/simulation/skeleton/edits.ts';
 import { BACKEND_CHOICES } from '../engine/simulation/tissue/backend.ts';
@@ -79,12 +79,7 @@ export const trainingSchema = z.strictObject({
 export const sceneSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(1),
-  /** A scene that names none was written before the lines were calibrated, and plays as it did. */
-  physicsRevision: z
-    .int()
-    .min(1)
-    .max(PHYSICS_REVISION)
-    .default(CALIBRATED - 1),
+  physicsRevision: z.int().min(1).max(PHYSICS_REVISION).default(PHYSICS_REVISION),
   description: z.string().optional(),
   seconds: z.number().positive().max(MAX_SECONDS).optional(),
   quality: z.enum(TIERS).default('low'),

@@ -1,3 +1,4 @@
+import { heldActivation } from '../engine/simulation/lines/series-elasticity.ts';
 import { musclesAreDue, standingQuery } from '../engine/simulation/queries.ts';
 import type { System } from '../engine/simulation/world.ts';
 
@@ -14,7 +15,11 @@ export const measureTendons: System = {
       const tendons = Character.tendons[character];
       for (let line = 0; line < tendons.length; line++) lines.strengths[line] = Tendon.strength[tendons[line]];
       lines.update(Skeleton.poses[character]);
-      for (let line = 0; line < tendons.length; line++) Tendon.length[tendons[line]] = lines.lengths[line];
+      const held = Musculoskeleton.held[character];
+      for (let line = 0; line < tendons.length; line++) {
+        Tendon.length[tendons[line]] = lines.lengths[line];
+        held[line] = heldActivation(lines, line, Tendon.force[tendons[line]]);
+      }
     }
   },
 };

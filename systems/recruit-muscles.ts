@@ -1,9 +1,8 @@
 import { type EntityId, hasComponent } from 'bitecs';
-import { CALIBRATED } from '../engine/core/physics-revision.ts';
 import { ActivationSolver } from '../engine/simulation/control/activation-solver.ts';
 import { Coactivation } from '../engine/simulation/control/coactivation.ts';
 import { Effort } from '../engine/simulation/follow/effort.ts';
-import { musclesAreDue, standingQuery } from '../engine/simulation/queries.ts';
+import { followsCalibrated, forceLag, musclesAreDue, standingQuery } from '../engine/simulation/queries.ts';
 import type { System, World } from '../engine/simulation/world.ts';
 
 const muscled = standingQuery('Character', 'Musculoskeleton', 'DesiredTorque');
@@ -23,13 +22,14 @@ export const recruitMuscles: System = {
 };
 
 function recruit(world: World, character: EntityId): Float64Array {
-  const { Controller, DesiredTorque, Following, Musculoskeleton, Reference, Skeleton } = world.components;
+  const { Controller, DesiredTorque, Musculoskeleton, Reference, Skeleton } = world.components;
   const lines = Musculoskeleton.lines[character];
   const torques = DesiredTorque.torques[character];
   const activations = Musculoskeleton.activations[character];
   const tensions = Musculoskeleton.tensions[character];
-  if (hasComponent(world, character, Following) && Musculoskeleton.revision[character] >= CALIBRATED) {
-    return Effort.of(lines.figure).recruit(lines, torques, tensions, activations);
+  if (followsCalibrated(world, character)) {
+    const held = Musculoskeleton.held[character];
+    return Effort.of(lines.figure).recruit(lines, torques, tensions, held, forceLag(world, character));
   }
   const coactivations = Coactivation.of(lines.figure).balance(lines, tensions);
   if (!hasComponent(world, character, Controller)) {

@@ -1,7 +1,7 @@
 import { hasComponent } from 'bitecs';
 import { SKELETON_STEP, SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../engine/core/time.ts';
 import { clipPhase } from '../engine/simulation/motion/clip.ts';
-import { standingQuery } from '../engine/simulation/queries.ts';
+import { followsCalibrated, standingQuery } from '../engine/simulation/queries.ts';
 import type { System, World } from '../engine/simulation/world.ts';
 
 const playing = standingQuery('Playback');
@@ -27,8 +27,9 @@ export const sampleClips: System = {
     for (const character of posed(world)) {
       const stream = Following.stream[character];
       const { heading } = Playback.course[character];
+      const { reference } = Playback.motion[character];
       if (hasComponent(world, character, Host)) stream.readHost(Host.read[character], world.tick + 1, world.frameEnd);
-      else stream.readClip(Playback.motion[character].reference, clipTime(world, character, 1), heading);
+      else stream.readClip(reference, clipTime(world, character, 1), heading, followsCalibrated(world, character));
       Reference.goals[character][SKELETON_STEPS_PER_TICK].posture.set(stream.posture);
     }
   },

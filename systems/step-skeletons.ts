@@ -1,6 +1,6 @@
 import { type EntityId, hasComponent } from 'bitecs';
 import { mean, sum } from '../engine/core/math.ts';
-import { levelOf, musclesAreDue, standingQuery } from '../engine/simulation/queries.ts';
+import { forceLag, levelOf, musclesAreDue, standingQuery } from '../engine/simulation/queries.ts';
 import { recoverCharacter } from '../engine/simulation/reset.ts';
 import type { System, World } from '../engine/simulation/world.ts';
 
@@ -21,15 +21,19 @@ export const stepSkeletons: System = {
   },
 };
 
-function pullTendons({ components: { Character, Musculoskeleton, Tendon } }: World, character: EntityId): void {
+function pullTendons(world: World, character: EntityId): void {
+  const { Character, Musculoskeleton, Tendon } = world.components;
+  const held = Musculoskeleton.held[character];
+  const lag = forceLag(world, character);
   const lines = Musculoskeleton.lines[character];
   const activations = Musculoskeleton.activations[character];
   const tendons = Character.tendons[character];
   for (let line = 0; line < tendons.length; line++) {
     activations[line] = Tendon.activation[tendons[line]];
-    Tendon.force[tendons[line]] = activations[line] * lines.activeForces[line] + lines.passiveForces[line];
+    held[line] = lag > 0 ? (activations[line] + lag * held[line]) / (1 + lag) : activations[line];
+    Tendon.force[tendons[line]] = held[line] * lines.activeForces[line] + lines.passiveForces[line];
   }
-  lines.torques(activations, Musculoskeleton.torques[character]);
+  lines.torques(held, Musculoskeleton.torques[character]);
 }
 
 /** @returns False if it has diverged. */

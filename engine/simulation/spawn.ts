@@ -47,6 +47,7 @@ export function spawnCharacter(world: World, parts: CharacterParts): EntityId {
     lines,
     activations: new Float64Array(figure.lines.length),
     torques: new Float64Array(dofs.length),
+    held: new Float64Array(figure.lines.length),
     tensions: new Float64Array(figure.bones.length),
     revision,
     period: 1,

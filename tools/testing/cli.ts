@@ -3,7 +3,6 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { PHYSICS_REVISION } from '../../engine/core/physics-revision.ts';
 
 /** Runs the built command, as a user would. `npm test` builds it first. */
 export function fascicle(args: readonly string[], env: NodeJS.ProcessEnv = {}) {
@@ -25,9 +24,6 @@ export function writeArmScene(folder: string, character: object = {}, scene: obj
     clip: { file: resolve('assets/clips/curl.json') },
   };
   const file = join(folder, 'scene.json');
-  writeFileSync(
-    file,
-    JSON.stringify({ version: 1, physicsRevision: PHYSICS_REVISION, characters: [{ ...arm, ...character }], ...scene }),
-  );
+  writeFileSync(file, JSON.stringify({ version: 1, characters: [{ ...arm, ...character }], ...scene }));
   return file;
 }

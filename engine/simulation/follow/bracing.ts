@@ -2,19 +2,21 @@ import { vec3d } from 'wgpu-matrix';
 import { posePoint } from '../../core/geometry/poses.ts';
 import { GRAVITY } from '../../core/math.ts';
 import type { Figure } from '../skeleton/figure.ts';
+import { along } from '../skeleton/rotations.ts';
 import type { Stencil } from './inverse-dynamics.ts';
 
 // The co-contraction with which people stiffen their joints for a landing, a blow or a load. Each function raises the
 // tensions, one a bone, of the joints from one bone up to the root.
 
 /** The most tension that bracing gives, of the 1 that a game can ask for. */
-const FULL_BRACE = 0.6;
-/** A limb is fully braced if its end loses this speed from one half of the stencil to the other, m/s. */
-const FULL_STOP = 3;
-/** And under this outside force, in the weight of so many kilograms. */
-const FULL_LOAD = 60 * GRAVITY;
-/** Each joint is braced by this share of the one beyond it. */
-const SPREAD = 0.75;
+const FULL_BRACE = 0.7;
+/**
+ * What gives half of that: the slowing of a limb's end (m/s²), the power that a support takes out of the body (W), and an
+ * outside force (N). A walker's step has about half of the first two.
+ */
+const HALF_BRACE = { stop: 45, impact: 300, load: 30 * GRAVITY };
+/** A hand or a foot is stiffened by this share of its limb's tension, and a joint of the trunk by this share. */
+const SHARE = { end: 0.5, trunk: 0.5 };
 
 const [before, middle, after] = [0, 1, 2].map(() => new Float64Array(3));
 
@@ -32,22 +34,37 @@ export function braceForStops(figure: Figure, stencil: Stencil, ground: Float64A
     posePoint(stencil.middle, bone, centre, middle);
     vec3d.addScaled(posePoint(stencil.after, bone, centre, after), ground, -h, after);
     const lost = (vec3d.distance(before, middle) - vec3d.distance(middle, after)) / h;
-    if (lost > 0) brace(figure, bone, (lost / FULL_STOP) ** 2, tensions);
+    brace(figure, bone, lost / h / HALF_BRACE.stop, tensions);
+  }
+}
+
+/** For a landing, as the weight comes on. @param forces The ground's on each bone. @param velocity The body's over it. */
+export function braceForImpacts(
+  figure: Figure,
+  forces: Float64Array,
+  velocity: Float64Array,
+  tensions: Float64Array,
+): void {
+  for (let bone = 0; bone < tensions.length; bone++) {
+    brace(figure, bone, -along(velocity, forces, 3 * bone) / HALF_BRACE.impact, tensions);
   }
 }
 
 /** For a push on a bone, or a weight that it carries. */
 export function braceForLoad(figure: Figure, bone: number, newtons: number, tensions: Float64Array): void {
-  brace(figure, bone, newtons / FULL_LOAD, tensions);
+  brace(figure, bone, newtons / HALF_BRACE.load, tensions);
   // A blow on the hips or the trunk is met by the joints next to it too.
   for (const [child, { parent }] of figure.bones.entries()) {
-    if (parent === bone) brace(figure, child, (SPREAD * newtons) / FULL_LOAD, tensions);
+    if (parent === bone) brace(figure, child, (SHARE.trunk * newtons) / HALF_BRACE.load, tensions);
   }
 }
 
-function brace({ bones }: Figure, from: number, share: number, tensions: Float64Array): void {
-  let tension = FULL_BRACE * Math.min(share, 1);
-  for (let bone = from; bone > 0; bone = bones[bone].parent, tension *= SPREAD) {
-    tensions[bone] = Math.max(tensions[bone], tension);
+/** @param size Of the cause, where 1 gives half of a full brace. A limb is up to three joints, from its end. */
+function brace({ bones }: Figure, from: number, size: number, tensions: Float64Array): void {
+  if (!(size > 0)) return;
+  const tension = (FULL_BRACE * size) / (1 + size);
+  for (let bone = from, passed = 0; bone > 0; bone = bones[bone].parent, passed++) {
+    const share = bones[bone].endEffector ? SHARE.end : passed < 3 ? 1 : SHARE.trunk;
+    tensions[bone] = Math.max(tensions[bone], share * tension);
   }
 }

@@ -28,20 +28,30 @@ export class Effort {
     this.excitations = new Float64Array(figure.lines.length);
   }
 
-  /** @returns An excitation a line, good until the next call. */
-  recruit(lines: Lines, desiredTorques: Float64Array, tensions: Float64Array, last: Float64Array): Float64Array {
+  /**
+   * @param held The activations that the tendons' forces now stand for. @param lag Of force behind activation, in updates.
+   * @returns An excitation a line, good until the next call.
+   */
+  recruit(
+    lines: Lines,
+    desiredTorques: Float64Array,
+    tensions: Float64Array,
+    held: Float64Array,
+    lag: number,
+  ): Float64Array {
     const { wanted, excitations } = this;
     const { figure } = lines;
     const coactivations = Coactivation.of(figure).estimate(tensions);
     lines.torques(coactivations, wanted);
     for (let dof = 0; dof < wanted.length; dof++) wanted[dof] = desiredTorques[dof] - wanted[dof];
-    for (let line = 0; line < last.length; line++) excitations[line] = last[line] - coactivations[line];
+    for (let line = 0; line < held.length; line++) excitations[line] = held[line] - coactivations[line];
     LeastActivation.of(figure).solve(lines, wanted, this.noTones, excitations, excitations);
 
     const joints = mainJoints(figure);
     const peaks = this.peaks.fill(LINEAR_RANGE);
     for (let line = 0; line < joints.length; line++) {
-      excitations[line] += coactivations[line];
+      const needed = excitations[line] + coactivations[line];
+      excitations[line] = Math.max(needed + lag * (needed - held[line]), 0);
       peaks[joints[line]] = Math.max(peaks[joints[line]], excitations[line]);
     }
     for (let line = 0; line < joints.length; line++) excitations[line] *= gain(peaks[joints[line]]);

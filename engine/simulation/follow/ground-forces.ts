@@ -43,6 +43,8 @@ export class GroundForces {
   readonly belt = new Float64Array(3);
   /** The level's push on each bone in the last tick, a foot's with its toes': newtons, in the world's axes. */
   readonly forces: Float64Array;
+  /** For each bone, the sum of where those pushes act, each times its upward part, N m. */
+  readonly moments: Float64Array;
   /** As `findTouching` last saw them: the heights of the lowest corner, and of the lowest that is no foot's. */
   lowest = 0;
   lowestOffFeet = 0;
@@ -53,6 +55,7 @@ export class GroundForces {
     const { bones } = figure;
     const ankles = bones.flatMap(({ contact, joint }) => (contact ? [[...joint.centre]] : []));
     this.forces = new Float64Array(3 * bones.length);
+    this.moments = this.forces.slice();
     this.corners = bones.flatMap(({ box, contact }, bone) => {
       const bearer = bearerOf(figure, bone);
       return boxCorners(box).map((corner) => {
@@ -72,7 +75,6 @@ export class GroundForces {
     const { lowest } = this;
     const support = nearness(lowest - floor);
     dynamics.total(lacking);
-    this.forces.fill(0);
     if (!(support > 0 && lacking[1] > 0)) return;
 
     // The zero-moment point of Vukobratović.
@@ -92,11 +94,23 @@ export class GroundForces {
       vec3d.divScalar(vec3d.subtract(pressure, place, lean), above, lean);
       for (let k = 0; k < 3; k += 2) force[k] = support * share * (grip * lacking[k] + lean[k] * lacking[1]);
       force[1] = support * share * lacking[1];
-      for (let k = 0; k < 3; k++) this.forces[3 * bearer + k] += force[k];
+      this.record(bearer, place, force);
       dynamics.push(bone, place, vec3d.scale(force, TOE_SHARE, lean));
       dynamics.push(bearer, place, vec3d.scale(force, 1 - TOE_SHARE, lean));
     }
     this.twist(dynamics, support * lacking[1]);
+  }
+
+  clear(): void {
+    this.forces.fill(0);
+    this.moments.fill(0);
+  }
+
+  record(bone: number, point: Float64Array, push: Float64Array): void {
+    for (let k = 0; k < 3; k++) {
+      this.forces[3 * bone + k] += push[k];
+      this.moments[3 * bone + k] += push[1] * point[k];
+    }
   }
 
   findTouching(poses: Poses, stencil: Stencil): void {

@@ -1,5 +1,5 @@
 import { vec3d } from 'wgpu-matrix';
-import { restPoses } from '../../core/geometry/poses.ts';
+import { posePoint, restPoses } from '../../core/geometry/poses.ts';
 import { clamp } from '../../core/math.ts';
 import { TICK_SECONDS } from '../../core/time.ts';
 import { type Clip, clipSeconds, mixPostures, samplePosture } from '../motion/clip.ts';
@@ -13,6 +13,8 @@ export type HostPose = (out: Posture) => void;
 
 /** Differences are taken over this many ticks each way. That halves what is faster than 7 Hz, which in a clip is noise. */
 const REACH = 4;
+/** A clip is read ahead, so it can be smoothed a little more with no delay: to 5 Hz, about as gait laboratories do. */
+const CLIP_REACH = 5;
 /** A root that goes further than this in a tick has been put somewhere else, and has not run there. Metres. */
 const JUMP = 0.5;
 /** The host's last move is carried on by at most this much of itself. */
@@ -59,7 +61,7 @@ export class PoseStream {
    * Goes on to the clip's posture at `time`, by the clip's own step turned to `heading`. A clip can be read ahead, so the
    * stencil is centred on that time, or as near as the clip's ends allow.
    */
-  readClip(clip: Clip, time: number, heading: number): void {
+  readClip(clip: Clip, time: number, heading: number, calibrated: boolean): void {
     const { posture, stencil, turn, shift, sample } = this;
     this.jumped = this.times[1] >= 0;
     this.times.fill(-1);
@@ -74,7 +76,7 @@ export class PoseStream {
     this.place(clip, time, posture);
 
     const length = clipSeconds(clip);
-    const h = Math.min(REACH * TICK_SECONDS, length / 2);
+    const h = Math.min((calibrated ? CLIP_REACH : REACH) * TICK_SECONDS, length / 2);
     const isHeld = !clip.loop && time > length + TICK_SECONDS;
     const middle = clip.loop ? time : isHeld ? length + h : clamp(time, h, length - h);
     stencil.seconds = h;
@@ -110,6 +112,14 @@ export class PoseStream {
     poseFigure(this.figure, history.subarray(REACH * posture.length), stencil.middle);
     poseFigure(this.figure, history.subarray(2 * REACH * posture.length), stencil.before);
     this.jumped = jumped;
+  }
+
+  /** The root's mean velocity over the stencil, m/s. */
+  rootVelocity(out: Float64Array): Float64Array {
+    const { before, after, seconds } = this.stencil;
+    const { centre } = this.figure.bones[0].joint;
+    vec3d.subtract(posePoint(after, 0, centre, out), posePoint(before, 0, centre, this.shift), out);
+    return vec3d.divScalar(out, 2 * seconds, out);
   }
 
   /** The arrays that the next tick depends on. */

@@ -30,7 +30,9 @@ export class Support {
   /** Undefined for a figure that is fixed, or in open water: it has no default floor. */
   readonly ground: GroundForces | undefined;
   /** The ground's velocity on top of its collider's, m/s, which is not zero under a character that walks on the spot. */
-  readonly belt: Float64Array;
+  private readonly belt: Float64Array;
+  /** In the last call: that, with the velocity of the colliders that bore the weight. */
+  readonly groundVelocity = new Float64Array(3);
   private readonly finder: ContactFinder;
   private readonly solver: LeastEffort;
   private readonly torques: Float64Array;
@@ -74,7 +76,8 @@ export class Support {
     const contacts = finder.find(level, poses, REACH);
     const listed = contacts.length;
     const defaultFloor = findDefaultFloor(level);
-    ground?.forces.fill(0);
+    ground?.clear();
+    this.groundVelocity.set(this.belt);
     if (ground && defaultFloor !== undefined) {
       ground.findTouching(poses, stencil);
       const height = floor ?? floorUnderHost(ground.lowest, contacts);
@@ -111,11 +114,12 @@ export class Support {
     solver.solve();
 
     const load = contacts.reduce((sum, contact) => sum + vec3d.length(contact.force), 0);
-    for (const [i, { bone, point, force: push }] of contacts.entries()) {
+    for (const [i, { bone, point, force: push, velocity }] of contacts.entries()) {
       if (this.ground && load > 0) followBelt(belt, slips[i], vec3d.length(push) / load);
+      if (load > 0) vec3d.addScaled(this.groundVelocity, velocity, vec3d.length(push) / load, this.groundVelocity);
       vec3d.scale(push, nearness(nearest), push);
       const bearer = bearerOf(figure, bone);
-      for (let k = 0; this.ground && k < 3; k++) this.ground.forces[3 * bearer + k] += push[k];
+      this.ground?.record(bearer, point, push);
       dynamics.push(bone, point, vec3d.scale(push, TOE_SHARE, force));
       dynamics.push(bearer, point, vec3d.scale(push, 1 - TOE_SHARE, force));
     }

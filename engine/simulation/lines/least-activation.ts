@@ -1,3 +1,4 @@
+import { mean } from '../../core/math.ts';
 import { dofGains } from '../control/gains.ts';
 import { type Figure, perFigure } from '../skeleton/figure.ts';
 import type { Lines } from './lines.ts';
@@ -7,27 +8,33 @@ const MOST_NEWTON_STEPS = 12;
 const TOLERANCE = 0.002;
 
 /**
- * Static optimisation, solved exactly: the a ≥ 0 that minimises Σ (L a − τ)² / torqueScale + Σ (a − t)². There is no
- * upper bound, so a says how much is asked of each line, which may be more than it has. The multipliers
- * λ = (τ − L a) / torqueScale give a = max(t + Lᵀλ, 0), so Newton's method runs on λ, one a dof.
+ * Static optimisation, solved exactly: the a ≥ 0 that minimises Σ (L a − τ)² / torqueScale + Σ c (a − t)². The cost
+ * c goes with a line's peak force, so that it is no matter into how many lines a muscle is split. There is no upper
+ * bound, so a says how much is asked of each line, which may be more than it has. The multipliers
+ * λ = (τ − L a) / torqueScale give a = max(t + Lᵀλ / c, 0), so Newton's method runs on λ, one a dof.
  */
 export class LeastActivation {
   /** It keeps nothing between calls, so the characters of one figure share one. */
   static readonly of = perFigure((figure) => new LeastActivation(figure));
   private readonly torqueScales: Float64Array;
+  /** 1 / c, which is 2 for a line of the figure's mean force. */
+  private readonly eases: Float64Array;
   private readonly hessian: Float64Array;
   private readonly rightSide: Float64Array;
   /** 1 for each line that those two hold. */
   private readonly assembled: Int8Array;
   private readonly multipliers: Float64Array;
   private readonly next: Float64Array;
-  /** t + Lᵀλ, at `multipliers` and at `next`. */
+  /** t + Lᵀλ / c, at `multipliers` and at `next`. */
   private readonly demands: Float64Array;
   private readonly nextDemands: Float64Array;
 
   private constructor(figure: Figure) {
     this.torqueScales = Float64Array.from(dofGains(figure), ({ torqueScale }) => torqueScale);
     const { length } = this.torqueScales;
+    const forces = Float64Array.from(figure.lines, ({ peakForce }) => Math.max(peakForce, 1));
+    const unit = 2 * mean(forces);
+    this.eases = forces.map((force) => unit / force);
     this.hessian = new Float64Array(length ** 2);
     this.assembled = new Int8Array(figure.lines.length);
     [this.multipliers, this.next, this.rightSide] = [0, 1, 2].map(() => new Float64Array(length));
@@ -63,7 +70,7 @@ export class LeastActivation {
     for (let dof = 0; dof < torques.length; dof++) this.hessian[dof * torques.length + dof] = this.torqueScales[dof];
   }
 
-  /** (torqueScale + L Lᵀ) λ = τ − L t, over the lines that pull: the matrix's lower triangle, and its right side. */
+  /** (torqueScale + L Lᵀ / c) λ = τ − L t, over the lines that pull: the matrix's lower triangle, and its right side. */
   private assemble({ routes, activeTorques: L }: Lines, tones: Float64Array): void {
     const { firstEntry, entryDof } = routes;
     const { hessian, rightSide, demands, assembled } = this;
@@ -75,10 +82,11 @@ export class LeastActivation {
       assembled[line] += sign;
       for (let first = firstEntry[line], e = first; e < firstEntry[line + 1]; e++) {
         const i = entryDof[e];
+        const eased = sign * this.eases[line] * L[e];
         rightSide[i] -= sign * L[e] * tones[line];
         for (let f = first; f <= e; f++) {
           const j = entryDof[f];
-          hessian[i > j ? i * n + j : j * n + i] += sign * L[e] * L[f];
+          hessian[i > j ? i * n + j : j * n + i] += eased * L[f];
         }
       }
     }
@@ -89,15 +97,16 @@ export class LeastActivation {
     const { next, demands, nextDemands } = this;
     let settled = true;
     for (let line = 0, e = 0; line < demands.length; line++) {
-      let demand = tones[line];
-      for (const end = firstEntry[line + 1]; e < end; e++) demand += L[e] * next[entryDof[e]];
+      let pull = 0;
+      for (const end = firstEntry[line + 1]; e < end; e++) pull += L[e] * next[entryDof[e]];
+      const demand = tones[line] + this.eases[line] * pull;
       nextDemands[line] = demand;
       if (demands[line] > 0 ? demand < -TOLERANCE : demand > TOLERANCE) settled = false;
     }
     return settled;
   }
 
-  /** The share of the way to `next` at which ½ Σ torqueScale λ² − τ · λ + ½ Σ a² stops falling, by Newton's method. */
+  /** The share of the way to `next` at which ½ Σ torqueScale λ² − τ · λ + ½ Σ c a² stops falling, by Newton's method. */
   private searchLine(torques: Float64Array): number {
     const { multipliers, next, demands, nextDemands, torqueScales } = this;
     let share = 1;
@@ -112,8 +121,8 @@ export class LeastActivation {
         const change = nextDemands[line] - demands[line];
         const demand = demands[line] + share * change;
         if (demand <= 0) continue;
-        slope += demand * change;
-        curvature += change * change;
+        slope += (demand * change) / this.eases[line];
+        curvature += (change * change) / this.eases[line];
       }
       share = Math.min(Math.max(share - slope / curvature, 0), 1);
     }
