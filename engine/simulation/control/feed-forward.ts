@@ -9,7 +9,10 @@ import { along } from '../skeleton/rotations.ts';
 import { BalanceController } from './balance/controller.ts';
 import { SwimSteering } from './swim-steering.ts';
 
-/** The share of a clip's accelerations that is asked for. The rest is mostly jolts, which muscles are too slow to give. */
+/**
+ * The share of a clip's accelerations that is asked for, tuned with the balance controller's gains. The rest is mostly
+ * jolts, which muscles are too slow to give.
+ */
 const FOLLOWED = { all: 0.65, upward: 0.75 };
 
 /**

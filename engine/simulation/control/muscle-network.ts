@@ -15,7 +15,7 @@ const ANGLE_SCALE = 3;
 const TORQUE_LIMIT = 8;
 const HARMONICS = 5;
 const TRIM = { sweeps: 2, damping: 3 };
-/** The reflex sets in as a body strays faster than `from`, and is whole at `to`, m/s. */
+/** The reflex sets in as a body drifts faster than `from`, and is whole at `to`, m/s. Tuned on pushes to the walk. */
 const REFLEX = { from: 0.12, to: 0.25, sweeps: 3, damping: 1 };
 
 /** The part of a controller that recruits muscles. */

@@ -27,7 +27,7 @@ interface View {
 }
 
 /**
- * The policy's senses and its reins. Vectors are in the frame of the clip's root, so that neither place nor heading
+ * The policy's observations and actions. Vectors are in the frame of the clip's root, so that neither place nor heading
  * shows. In the second half of a symmetric cycle both are mirrored: one step is learnt, and serves both legs.
  */
 export class Observer {

@@ -6,6 +6,8 @@ import { AXIS_STRIDE, type Placement } from '../skeleton/placement.ts';
 import { along, rotate, turnBetween } from '../skeleton/rotations.ts';
 import { dofGains } from './gains.ts';
 
+// These are empirical, from tuning the shipped swim.
+
 /** Radians of climb for each metre too deep. */
 const CLIMB = 1;
 /** A twist of the trunk rolls the body against itself. */

@@ -1,5 +1,7 @@
 import type { Soles } from './soles.ts';
 
+// These are empirical, from tuning the built-in human's walk and run with the balance controller's gains.
+
 const FRICTION = 0.7;
 /** Points that would have to pull on the floor are let go of, this many times over. */
 const PASSES = 4;

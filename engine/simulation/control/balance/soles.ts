@@ -3,6 +3,8 @@ import type { Figure } from '../../skeleton/figure.ts';
 import { soleCorners } from '../../skeleton/leg.ts';
 import { placePoint } from '../../skeleton/placement.ts';
 
+// These are empirical, from tuning the built-in human's walk and run with the balance controller's gains.
+
 /** A point's bearing falls to 1/e at this height (m), or where the clip has it this high (m) or this fast (m/s). */
 const BEARS = { height: 0.009, clipHeight: 0.014, clipSpeed: 0.35 };
 const LEAST_BEARING = 1e-3;
