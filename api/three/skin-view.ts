@@ -7,6 +7,7 @@ import {
   type SkinnedMesh,
   StreamDrawUsage,
 } from 'three';
+import { InputError } from '../../engine/core/errors.ts';
 import { NodePoser } from '../../engine/simulation/skin/node-poser.ts';
 import type { Character } from '../character.ts';
 import type { Skin, SkinOptions } from '../skin.ts';
@@ -114,6 +115,15 @@ export class SkinView extends Group {
     if (this.character.alive && this.undo.length > 0) this.update();
     else this.release();
     super.updateMatrixWorld(force);
+  }
+
+  /** A copy of a model that holds one would draw this character's vertices, whatever its own pose. */
+  override clone(): never {
+    throw new InputError(
+      this.name,
+      'a model with muscles cannot be cloned',
+      'Clone it first, and give each copy its own.',
+    );
   }
 
   /** Takes the skin off, gives a model back as it came, and leaves its scene. The character lives on. */

@@ -28,10 +28,12 @@ export async function prepareSkins(options: SceneOptions): Promise<(cast: readon
   const { character: file, characterMap: map, fat, gain, jiggle } = options;
   if (map && file === undefined)
     throw new InputError('--character-map', 'there is no character', 'Add --character FILE.');
-  if (![options.skin, file, fat, gain, jiggle].some((option) => option !== undefined)) return async () => [];
+  const isAsked = [options.skin, file, fat, gain, jiggle].some((option) => option !== undefined);
   const model = file === undefined ? undefined : (await readCharacter(file)).model;
   return async (cast) => {
     const skins: Skin[] = [];
+    // Learned muscles move nothing but a skin.
+    if (!isAsked && cast[0].quality !== 'learned') return skins;
     for (const character of cast) skins.push(await character.addSkin({ model, map, fat, gain, jiggle }));
     return skins;
   };

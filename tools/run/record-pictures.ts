@@ -49,8 +49,8 @@ export function recordPictures(
   return {
     async record(tick) {
       if (tick % every !== 0) return;
-      if (tick === 0 && file) {
-        model = await readCharacter(file);
+      if (tick === 0 && file) model = await readCharacter(file);
+      if (tick === 0 && file && hasComponent(world, characters[0], Anatomy)) {
         await save('fit.png', encodePng(fitPicture(skins[0], Anatomy.body[characters[0]])));
       }
       const meshes =

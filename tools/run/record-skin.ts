@@ -1,3 +1,4 @@
+import { hasComponent } from 'bitecs';
 import { distancesOutside } from '../../engine/authoring/skin/outside.ts';
 import { bodyMeshes } from '../picture/body.ts';
 import { skinMeshes } from '../picture/skin.ts';
@@ -8,8 +9,8 @@ const EVERY = 6;
 
 /** Whether muscle or bone comes through the built-in skin, in the worst of every sixth tick. */
 export function recordSkin({ runtime: { world }, characters, skins }: Run): Recorder {
-  if (!skins.at(0)?.outfit.isBuiltIn) return {};
   const { Anatomy } = world.components;
+  if (!skins.at(0)?.outfit.isBuiltIn || !hasComponent(world, characters[0], Anatomy)) return {};
   const worst = { outsideShare: 0, outsideMm: 0 };
   return {
     async record(tick) {

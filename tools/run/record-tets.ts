@@ -13,7 +13,7 @@ export function recordTets({ runtime: { world } }: Run, save: Save, { every = 1 
     throw new InputError(
       '--save tets',
       'this run has no tissue',
-      'Leave out --no-tissue, and give the character an anatomy.',
+      'Leave out --no-tissue and --quality learned, and give the character an anatomy.',
     );
   }
   const lattices = characters.flatMap((character) => Anatomy.body[character].muscles.map(({ lattice }) => lattice));

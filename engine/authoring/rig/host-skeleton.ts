@@ -30,6 +30,8 @@ export interface HostSkeleton {
   readonly boneInverses?: readonly HostMatrix[];
   /** @internal What it moves, where no scene graph shows that. */
   readonly meshes?: readonly SkinWeights[];
+  /** Is called before the bones are read, to bring their matrices up to date. */
+  beforeRead?(): void;
 }
 
 /** A host's legs may be this many times longer or shorter than the figure's. */
@@ -45,6 +47,7 @@ export function readHost(figure: Figure, skeleton: HostSkeleton, place: string, 
     );
   }
   const { bones, boneInverses }: HostSkeleton = skeleton;
+  skeleton.beforeRead?.();
   const posed = () => bones.map(({ matrixWorld }) => Array.from<number>(matrixWorld.elements));
   const bound = posed().map((matrix, i): number[] =>
     boneInverses?.[i] ? mat4n.inverse(Array.from(boneInverses[i].elements)) : matrix,
@@ -59,6 +62,7 @@ export function readHost(figure: Figure, skeleton: HostSkeleton, place: string, 
   const first = learn(options);
   readers[handedness()] = first;
   return (out) => {
+    skeleton.beforeRead?.();
     const hand = handedness();
     readers[hand] ??= learn({ map: options.map });
     readers[hand](out);
@@ -119,7 +123,7 @@ function jointsOf(bones: HostSkeleton['bones'], place: string) {
 interface HostObject {
   readonly parent?: HostObject | null;
   readonly children?: readonly HostObject[];
-  readonly skeleton?: object;
+  readonly skeleton?: Pick<HostSkeleton, 'bones'>;
   readonly bindMatrix?: HostMatrix;
   readonly geometry?: { readonly attributes: Readonly<Record<string, HostAttribute | undefined>> };
 }
@@ -135,15 +139,16 @@ function meshesOn(skeleton: HostSkeleton, bound: readonly number[][]): SkinWeigh
   while (root?.parent) root = root.parent;
   const objects = new Set(root ? [root] : []);
   for (const { children = [] } of objects) for (const child of children) objects.add(child);
-  const read = (from: HostAttribute | undefined, width: number) =>
-    new Float32Array(width * (from?.count ?? 0)).map(
-      (_, i) => from?.getComponent(Math.floor(i / width), i % width) ?? 0,
-    );
+  const read = (from: HostAttribute | undefined, width: number) => {
+    const out = new Float32Array(width * (from?.count ?? 0));
+    for (let i = 0; from && i < out.length; i++) out[i] = from.getComponent(Math.floor(i / width), i % width);
+    return out;
+  };
   return [...objects]
-    .filter((object) => object.skeleton === skeleton)
+    .filter((object) => object.skeleton?.bones === skeleton.bones)
     .map(({ geometry, bindMatrix }) => ({
       positions: read(geometry?.attributes.position, 3),
-      joints: Uint16Array.from(read(geometry?.attributes.skinIndex, 4)),
+      joints: new Uint16Array(read(geometry?.attributes.skinIndex, 4)),
       weights: read(geometry?.attributes.skinWeight, 4),
       skeleton: [...bound.keys()],
       inverseBinds: bound.map((matrix) =>

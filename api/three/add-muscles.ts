@@ -1,0 +1,33 @@
+import type { Object3D } from 'three';
+import { InputError } from '../../engine/core/errors.ts';
+import type { Runtime } from '../runtime.ts';
+import { findObjects } from './skin-model.ts';
+import { SkinView, type SkinViewOptions } from './skin-view.ts';
+
+/**
+ * Puts learned muscles under a rigged humanoid that the game animates and places, in metres. They follow it at every
+ * `runtime.advance`. The view is added to the model, and `view.character.despawn()` gives that back as it came.
+ */
+export async function addMuscles(
+  runtime: Runtime,
+  model: Object3D,
+  options: Omit<SkinViewOptions, 'model' | 'animated'> = {},
+): Promise<SkinView> {
+  if (!model?.isObject3D) throw new InputError('addMuscles', 'it was given no Object3D', "Give a glTF's `scene`.");
+  const { roots, meshes } = findObjects(model);
+  const skeleton = meshes.map((mesh) => mesh.skeleton).sort((a, b) => b.bones.length - a.bones.length)[0];
+  if (!skeleton) throw new InputError(model.name || 'the model', 'it has no skinned mesh', 'Give a rigged humanoid.');
+  const beforeRead = () => {
+    for (const root of roots) root.updateWorldMatrix(true, true);
+  };
+  const character = await runtime.spawn('follow', { quality: 'learned' });
+  try {
+    await character.follow({ bones: skeleton.bones, boneInverses: skeleton.boneInverses, beforeRead }, options.map);
+    const view = await SkinView.create(character, { ...options, model, animated: true });
+    model.add(view);
+    return view;
+  } catch (error) {
+    character.despawn();
+    throw error;
+  }
+}
