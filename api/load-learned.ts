@@ -1,5 +1,6 @@
 import { resizeSkin } from '../engine/authoring/skin/resize-skin.ts';
 import { InputError } from '../engine/core/errors.ts';
+import { pause } from '../engine/core/pause.ts';
 import { readLearnedModel } from '../engine/formats/learned-file.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import type { FleshModel } from '../engine/simulation/skin/flesh.ts';
@@ -11,15 +12,19 @@ import type { SceneCharacter } from './scene.ts';
 
 const SHIPPED_MODEL = `${SHIPPED}assets/flesh/human.safetensors`;
 
+export const learnedFileOf = (platform: Platform, { learnedFile }: SceneCharacter): string =>
+  learnedFile ?? platform.resolve(SHIPPED_MODEL, '');
+
 /** The learned model that a character names, or else the built-in human's, if it was made for that character's anatomy. */
 export async function loadLearned(platform: Platform, character: SceneCharacter): Promise<LearnedModel> {
   const { learnedFile, unloaded: figure, description, anatomyFile } = character;
-  const file = learnedFile ?? platform.resolve(SHIPPED_MODEL, '');
+  const file = learnedFileOf(platform, character);
   if (description.figure.source !== 'human' || anatomyFile !== undefined) {
     const problem = 'its anatomy is its own, and learned models are of the built-in human';
     throw new InputError(description.name, problem, 'Give it the quality low, medium or high.');
   }
   const model = readLearnedModel(await platform.read(file, MAX_MEGABYTES.learned), file);
+  await pause();
   const [theirs, ours] = [model.inputs.bones, figure.bones].map((bones) => bones.map(({ name }) => name));
   const lines = new Set(figure.lines.map(({ name }) => name));
   const missing = model.shell.muscles.flatMap((muscle) => muscle.lines).find((line) => !lines.has(line));

@@ -1,7 +1,8 @@
-import { clipFromKeys, keyedClipSchema } from '../engine/authoring/motion/keyed-clip.ts';
+import { keyedClipSchema, solveKeys } from '../engine/authoring/motion/keyed-clip.ts';
 import { type MotionOptions, prepareMotion } from '../engine/authoring/motion/prepare.ts';
 import type { MatchOptions } from '../engine/authoring/rig/match-humanoid.ts';
 import { InputError } from '../engine/core/errors.ts';
+import { runPausing } from '../engine/core/pause.ts';
 import { readJson } from '../engine/formats/json.ts';
 import { decodeText } from '../engine/formats/text.ts';
 import type { Clip } from '../engine/simulation/motion/clip.ts';
@@ -62,7 +63,7 @@ async function readClip(
   checkSize(path, bytes.length, limit);
   if (/json/i.test(format)) {
     if (fps) throw new InputError(file, 'key poses have times, not frames', 'Leave out --fps, or `fps` in the scene.');
-    const clip = clipFromKeys(figure, readJson(decodeText(bytes, path), path, keyedClipSchema), path);
+    const clip = await runPausing(solveKeys(figure, readJson(decodeText(bytes, path), path, keyedClipSchema), path));
     const [first, last] = checkRange(description, clip.frames.length, clip.frameTime);
     return [{ ...clip, frames: clip.frames.slice(first, last + 1) }, description];
   }

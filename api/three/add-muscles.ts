@@ -1,8 +1,15 @@
 import type { Object3D } from 'three';
 import { InputError } from '../../engine/core/errors.ts';
+import { pause } from '../../engine/core/pause.ts';
 import type { Runtime } from '../runtime.ts';
 import { findObjects } from './skin-model.ts';
 import { SkinView, type SkinViewOptions } from './skin-view.ts';
+
+/** The scene's own clip would never be played, and takes time to solve. */
+const AT_REST = {
+  name: 'rest.json',
+  bytes: new TextEncoder().encode('{ "version": 1, "seconds": 0.1, "joints": {} }'),
+};
 
 /**
  * Puts learned muscles under a rigged humanoid that the game animates and places, in metres. They follow it at every
@@ -20,9 +27,11 @@ export async function addMuscles(
   const beforeRead = () => {
     for (const root of roots) root.updateWorldMatrix(true, true);
   };
-  const character = await runtime.spawn('follow', { quality: 'learned' });
+  const character = await runtime.spawn('follow', { quality: 'learned', clip: AT_REST });
   try {
+    await pause();
     await character.follow({ bones: skeleton.bones, boneInverses: skeleton.boneInverses, beforeRead }, options.map);
+    await pause();
     const view = await SkinView.create(character, { ...options, model, animated: true });
     model.add(view);
     return view;

@@ -19,3 +19,17 @@ export async function forEachPausing(count: number, work: (index: number) => voi
     await pause();
   }
 }
+
+/** Work that yields wherever it may pause, for callers that can wait and those that cannot. */
+export type Steps<Result> = Generator<undefined, Result>;
+
+export async function runPausing<Result>(steps: Steps<Result>): Promise<Result> {
+  for (let step = steps.next(); ; step = steps.next()) {
+    await pause();
+    if (step.done) return step.value;
+  }
+}
+
+export function runAtOnce<Result>(steps: Steps<Result>): Result {
+  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
+}

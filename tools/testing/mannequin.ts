@@ -146,6 +146,30 @@ export function mannequin({ awkward = false, without }: MannequinOptions = {}): 
   return document;
 }
 
+/** Gives a mannequin a clip in which it bends its elbows and knees within a fifth of a second, and then holds still. */
+export function withFlexing(document: Document): Document {
+  const animation = document.createAnimation('flex');
+  const times = addAccessor(document, 'SCALAR', Float32Array.of(0, 0.2, 600));
+  const axes = { LeftForeArm: [0, -1, 0], RightForeArm: [0, 1, 0], LeftLeg: [1, 0, 0] };
+  for (const [name, axis] of Object.entries(axes)) {
+    const turns = [0, 1.8, 1.8].map((radians) => quatn.fromAxisAngle(axis, radians));
+    const sampler = document
+      .createAnimationSampler()
+      .setInput(times)
+      .setOutput(floats(document, 'VEC4', turns));
+    const joint = document
+      .getRoot()
+      .listNodes()
+      .find((node) => node.getName() === name);
+    const channel = document
+      .createAnimationChannel()
+      .setTargetNode(joint ?? null)
+      .setTargetPath('rotation');
+    animation.addSampler(sampler).addChannel(channel.setSampler(sampler));
+  }
+  return document;
+}
+
 export const writeGlb = (document: Document) =>
   new NodeIO().registerExtensions([KHRMaterialsClearcoat]).writeBinary(document);
 

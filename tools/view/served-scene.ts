@@ -1,6 +1,7 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { MAX_MEGABYTES } from '../../api/limits.ts';
 import { loadEmg } from '../../api/load-emg.ts';
+import { learnedFileOf } from '../../api/load-learned.ts';
 import { nodePlatform } from '../../api/node/platform.ts';
 import type { BodyRecipe, Platform } from '../../api/platform.ts';
 import { loadScene, type SceneCharacter } from '../../api/scene.ts';
@@ -44,6 +45,7 @@ export class ServedScene {
       for (const character of characters) {
         if (character.controllerFile) await noting.read(character.controllerFile, MAX_MEGABYTES.controller);
         if (character.anatomyFile) files.set(character.anatomyFile, MAX_MEGABYTES.body);
+        files.set(learnedFileOf(noting, character), MAX_MEGABYTES.learned);
         await loadEmg(noting, character, file);
       }
       if (this.overrides.character !== undefined) await readCharacterFiles(noting, this.overrides.character);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
+import { runAtOnce, type Steps } from '../../core/pause.ts';
 import { type Clip, keepToJoints } from '../../simulation/motion/clip.ts';
 import { findBone } from '../../simulation/skeleton/edits.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
@@ -39,7 +40,10 @@ export const keyedClipSchema = z.strictObject({
 type KeyedClip = z.infer<typeof keyedClipSchema>;
 type Tracks = Map<number, readonly Key[]>;
 
-export function clipFromKeys(figure: Figure, keyed: KeyedClip, file: string): Clip {
+export const clipFromKeys = (figure: Figure, keyed: KeyedClip, file: string): Clip =>
+  runAtOnce(solveKeys(figure, keyed, file));
+
+export function* solveKeys(figure: Figure, keyed: KeyedClip, file: string): Steps<Clip> {
   const tracks = jointTracks(figure, keyed, `${file} joints`);
   const scale = keyed.legLength ? legLength(figure, `${file} legLength`) / keyed.legLength : 1;
   const steps = Math.round(keyed.seconds * FRAMES_PER_SECOND);
@@ -49,7 +53,7 @@ export function clipFromKeys(figure: Figure, keyed: KeyedClip, file: string): Cl
     for (const [bone, keys] of tracks) posture.set(rotation(sampleLoop(keys, step / steps)), rotationAt(bone));
     return keepToJoints(figure, posture);
   });
-  const solved = standOnFeet(figure, keyed, { tracks, scale, cycle }, file);
+  const solved = yield* standOnFeet(figure, keyed, { tracks, scale, cycle }, file);
   const frames = [...cycle, cycle[0]].map((frame, step) =>
     keepToJoints(figure, frame.with(2, frame[2] + (scale * keyed.travel * step) / steps)),
   );
@@ -65,7 +69,12 @@ interface Draft {
 }
 
 /** Solves the draft's cycle for the clip's `feet`, if it has them, and returns the bones of the legs. */
-function standOnFeet(figure: Figure, keyed: KeyedClip, { tracks, scale, cycle }: Draft, file: string): number[] {
+function* standOnFeet(
+  figure: Figure,
+  keyed: KeyedClip,
+  { tracks, scale, cycle }: Draft,
+  file: string,
+): Steps<number[]> {
   const { feet, mirror, seconds, travel } = keyed;
   if (!feet) return [];
   if (seconds > MOST_SOLVED_SECONDS) {
@@ -83,8 +92,9 @@ function standOnFeet(figure: Figure, keyed: KeyedClip, { tracks, scale, cycle }:
     const contacts = rollFoot(figure, leg, stance, { steps: cycle.length, travel, scale }, place);
     return { leg, contacts, swing: swingTracks(tracks, leg.toes) };
   });
+  yield;
   const rise = cycle.map(([, y]) => y - cycle[0][1]);
-  plantFeet(figure, cycle, legs, { rise, crouch: scale * feet.crouch }, seconds / cycle.length);
+  yield* plantFeet(figure, cycle, legs, { rise, crouch: scale * feet.crouch }, seconds / cycle.length);
   if (!legs.every((leg) => isPlanted(figure, leg, cycle))) {
     const remedy = 'Shorten `travel`, or bring the feet closer together.';
     throw new InputError(`${file} feet`, "the figure's legs cannot reach them", remedy);

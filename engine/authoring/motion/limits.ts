@@ -6,16 +6,18 @@ import { type Posture, rotationAt } from '../../simulation/skeleton/kinematics.t
 /** The rotation nearest to `turn` that the joint can make. */
 export function limitJoint(joint: Joint, turn: number[]): number[] {
   if (joint.type === 'free') return turn;
-  const [x, y, z, w] = quatn.mulScalar(turn, turn[3] < 0 ? -1 : 1);
+  const shorter = quatn.mulScalar(turn, turn[3] < 0 ? -1 : 1);
+  const w = shorter[3];
   if (joint.type === 'hinge') {
-    const angle = 2 * Math.atan2(vec3n.dot([x, y, z], [...joint.axis]), w);
-    return quatn.fromAxisAngle([...joint.axis], clamp(angle, joint.range[0], joint.range[1]));
+    const axis = [...joint.axis];
+    const angle = 2 * Math.atan2(vec3n.dot(shorter, axis), w);
+    return quatn.fromAxisAngle(axis, clamp(angle, joint.range[0], joint.range[1]));
   }
   if (joint.type !== 'ball') return quatn.identity();
-  if (w >= Math.cos(joint.maxAngle / 2)) return [x, y, z, w];
+  if (w >= Math.cos(joint.maxAngle / 2)) return shorter;
   // A wrist that is wrung through a half turn would jump from one limit to the other, so it is eased through rest.
   const share = joint.maxAngle <= Math.PI / 2 + 1e-9 ? Math.min(w / Math.cos((3 * Math.PI) / 8), 1) : 1;
-  return quatn.fromAxisAngle(vec3n.normalize([x, y, z]), share * joint.maxAngle);
+  return quatn.fromAxisAngle(vec3n.normalize(shorter), share * joint.maxAngle);
 }
 
 export function limitJoints({ bones }: Figure, posture: Posture): void {

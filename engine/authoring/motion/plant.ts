@@ -1,5 +1,6 @@
 import { vec3d } from 'wgpu-matrix';
 import type { Poses } from '../../core/geometry/poses.ts';
+import type { Steps } from '../../core/pause.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { centreOfMass, type Posture, poseFigure, rotationAt } from '../../simulation/skeleton/kinematics.ts';
 import {
@@ -38,13 +39,13 @@ interface BodyHeight {
 }
 
 /** Solves the root's path and the legs of one cycle, in place and on the contacts' treadmill. */
-export function plantFeet(
+export function* plantFeet(
   figure: Figure,
   frames: Posture[],
   legs: SteppingLeg[],
   bodyHeight: BodyHeight,
   frameTime: number,
-) {
+): Steps<void> {
   const standing = frames.map((_, i) => legs.flatMap(({ contacts }) => contacts[i] ?? []));
   const loads = standing.map((contacts) => contacts.reduce((sum, { load }) => sum + load, 0));
   const pressures = standing.map((contacts, i) =>
@@ -56,6 +57,7 @@ export function plantFeet(
   const [[, restHeight]] = findCentres();
   let heights = bounce(loads, frameTime).map((height, i) => restHeight + height + bodyHeight.rise[i]);
   for (let pass = 0; pass < PASSES; pass++) {
+    yield;
     const centres = findCentres();
     const moments = pass > 1 ? swingMoments(figure, poses, centres, frameTime) : centres.map(() => vec3d.create());
     const [x, z] = swayOverFloor(heights, pressures, moments, frameTime);
@@ -64,6 +66,7 @@ export function plantFeet(
     heights = heights.map((height) => height + lift);
     shiftRoots(figure, frames, poses, () => [0, lift, 0]);
     for (const stepping of legs) {
+      yield;
       for (const [i, contact] of stepping.contacts.entries()) {
         if (contact) standLeg(figure, stepping.leg, contact, poses[i], frames[i]);
       }

@@ -8,7 +8,7 @@ import { Landmarks } from './directions.ts';
 import type { MatchOptions } from './match-humanoid.ts';
 import { matchForFigure, Retarget } from './retarget.ts';
 import { isMirrored, type SkinWeights, skinnedSkeleton } from './skinned-skeleton.ts';
-import { type Placement, placementOf, type SourceSkeleton } from './source.ts';
+import { readPlacement, type SourceSkeleton } from './source.ts';
 
 /** Sixteen numbers, column by column. */
 interface HostMatrix {
@@ -80,12 +80,12 @@ function poseReader(
   const humanoid = matchForFigure(figure, source, place, options);
   const retarget = new Retarget(figure, humanoid, rest, place);
   const used = Object.values(humanoid);
-  const pose: Placement[] = [...rest];
+  const pose = structuredClone(rest);
   const marks = new Landmarks(humanoid, pose);
   const stands = figure.bones[0].joint.type === 'free' && hasLegs(marks);
   const posture = restPosture(figure);
   const look = () => {
-    for (const joint of used) pose[joint] = placementOf(bones[joint].matrixWorld.elements);
+    for (const joint of used) readPlacement(bones[joint].matrixWorld.elements, pose[joint]);
     return retarget.scaleOf(pose);
   };
   const isInMetres = (scale: number) => scale < MOST_SCALE && scale > 1 / MOST_SCALE;

@@ -38,18 +38,29 @@ export interface SourceAnimation extends SourceSkeleton {
   pose(frame: number): SourcePose;
 }
 
+// A host's bones are read in every frame, so that allocates nothing.
+const [left, up, front] = [vec3n.create(), vec3n.create(), vec3n.create()];
+const axes = mat3n.create();
+
 /** Drops the scale of a column-major 4 × 4 matrix, and any mirroring. */
 export function placementOf(matrix: ArrayLike<number>): Placement {
-  const column = (at: number) => [matrix[at], matrix[at + 1], matrix[at + 2]];
-  return { position: column(12), rotation: rotationTo(column(4), column(0)) };
+  return readPlacement(matrix, { position: vec3n.create(), rotation: quatn.create() });
+}
+
+export function readPlacement(matrix: ArrayLike<number>, out: Placement): Placement {
+  vec3n.set(matrix[12], matrix[13], matrix[14], out.position);
+  vec3n.set(matrix[0], matrix[1], matrix[2], left);
+  rotationTo(vec3n.set(matrix[4], matrix[5], matrix[6], up), left, out.rotation);
+  return out;
 }
 
 /** The rotation that takes Y along `y`, and X as near to `x` as it can. */
-export function rotationTo(y: number[], x: number[]): number[] {
-  const up = vec3n.normalize(y);
-  const front = vec3n.normalize(vec3n.cross(vec3n.normalize(x), up));
-  const left = vec3n.cross(up, front);
-  return quatn.normalize(quatn.fromMat(mat3n.create(...left, ...up, ...front)));
+export function rotationTo(y: number[], x: number[], out = quatn.create()): number[] {
+  vec3n.normalize(y, up);
+  vec3n.normalize(vec3n.cross(vec3n.normalize(x, left), up, front), front);
+  vec3n.cross(up, front, left);
+  mat3n.set(left[0], left[1], left[2], up[0], up[1], up[2], front[0], front[1], front[2], axes);
+  return quatn.normalize(quatn.fromMat(axes, out), out);
 }
 
 export function turnPose(pose: SourcePose, turn: number[]): SourcePose {

@@ -9,7 +9,8 @@ import type { LoadedScene } from './loaded-scene.ts';
 import { element } from './notices.ts';
 import { ABLATIONS, type DisplayOptions, type LoadOptions, NUMBERS, SKIN_SLIDERS, SWITCHES } from './options.ts';
 
-const NEED_TISSUE = ['muscles', 'strokes', 'tets', 'cages', 'dynamics', 'compare', ...ABLATIONS];
+const SOLVER_LAYERS = ['muscles', 'strokes', 'tets', 'cages'];
+const NEED_TISSUE = ['dynamics', 'compare'];
 /** The end of the slider. Beyond it a skin is a caricature. */
 const MOST_GAIN = 4;
 
@@ -79,20 +80,22 @@ export class Controls {
   }
 
   /** Shows the settings that a scene has started with. */
-  reflect({ scene, options, hasTissue, takesSkin, compares }: LoadedScene): void {
+  reflect({ scene, options, hasTissue, isLearned, takesSkin, compares }: LoadedScene): void {
     const settings = tissueSettings(scene.quality === 'learned' ? 'low' : scene.quality, scene.tissue.settings);
     this.field('quality').value = scene.quality;
     this.field('backend').value = scene.backend;
     for (const name of ABLATIONS) this.field(name).checked = settings[name];
+    for (const name of [...SOLVER_LAYERS, ...ABLATIONS]) this.field(name).disabled = !hasTissue || isLearned;
+    if (isLearned) for (const name of SOLVER_LAYERS) this.field(name).checked = false;
     for (const name of NEED_TISSUE) this.field(name).disabled = !hasTissue;
     this.field('compare').disabled &&= !compares;
     if (hasTissue !== this.hadTissue) this.field('lines').checked = !hasTissue;
     this.hadTissue = hasTissue;
 
     const { skin, character, gain, fat } = options;
-    const asked = JSON.stringify([skin, character, gain]);
+    const asked = JSON.stringify([skin, character, gain, isLearned]);
     if (asked !== this.skinAsked) {
-      this.showSkin([skin, character, gain, fat].some((option) => option !== undefined));
+      this.showSkin(isLearned || [skin, character, gain, fat].some((option) => option !== undefined));
       this.field('gain').max = `${Math.max(gain ?? 0, MOST_GAIN)}`;
       this.field('gain').value = `${gain ?? SKIN_RANGES.gain.usual}`;
     }
@@ -105,7 +108,7 @@ export class Controls {
   /** Skin takes the place of bones and muscles, until the user asks for those again. */
   private showSkin(shown: boolean): void {
     this.field('skin').checked = shown;
-    for (const name of ['bones', 'muscles']) this.field(name).checked = !shown;
+    for (const name of ['bones', 'muscles']) this.field(name).checked = !shown && !this.field(name).disabled;
   }
 
   /** Undefined unless the field is one that a scene is loaded by. */

@@ -111,8 +111,14 @@ export class LoadedScene {
     return this.skinning;
   }
 
+  /** Solved or learned. */
   get hasTissue(): boolean {
-    return this.actors.some(({ character }) => character.mesh);
+    return this.actors.some(({ character }) => character.quality);
+  }
+
+  /** Learned tissue has no muscles to draw, and shows only on a skin. */
+  get isLearned(): boolean {
+    return this.actors.some(({ character }) => character.quality === 'learned');
   }
 
   /** Goes back to the start, once every clip has come to its end. */
@@ -139,6 +145,7 @@ export class LoadedScene {
     const muscles = this.actors.flatMap(({ character }) =>
       character.mesh ? world.components.Anatomy.body[character.entity].muscles : [],
     );
+    if (this.isLearned) return 'Learned muscles, on the CPU';
     if (!backend) return 'Skeleton and line muscles only';
     const tets = muscles.reduce((sum, { lattice }) => sum + lattice.fill.length, 0);
     return `${muscles.length} muscles, ${tets.toLocaleString('en')} tets\n${backend.kind.toUpperCase()}: ${backend.adapter}`;
@@ -166,5 +173,7 @@ function droppedCharacter(files: DroppedFiles, { characters, tissue }: Scene): S
 function skinPlainly({ world }: Runtime, character: Character): void {
   if (!character.tissueEnabled) return;
   character.tissueEnabled = false;
-  world.components.Anatomy.tissue[character.entity].presence = 0;
+  const { Anatomy, Learned } = world.components;
+  if (character.quality === 'learned') Learned.presence[character.entity] = 0;
+  else Anatomy.tissue[character.entity].presence = 0;
 }

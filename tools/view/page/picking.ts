@@ -1,4 +1,4 @@
-import { Box3, Matrix4, Quaternion, type Ray, Vector3 } from 'three/webgpu';
+import { Box3, Line3, Matrix4, Quaternion, type Ray, Vector3 } from 'three/webgpu';
 import type { CharacterMesh } from '../../../api/character-mesh.ts';
 import { VERTEX } from '../../../api/three/muscle-mesh.ts';
 import { POSE_STRIDE, posePoint } from '../../../engine/core/geometry/poses.ts';
@@ -52,7 +52,7 @@ export async function pickMuscle(
       return point ? [{ actor, point, distance: point.distanceTo(ray.origin) }] : [];
     }),
   );
-  return touched && muscleBeneath(touched);
+  return touched && (touched.actor.character.mesh ? muscleBeneath(touched) : lineBeneath(touched));
 }
 
 function boneHits(actor: Actor, ray: Ray): BoneHit[] {
@@ -66,16 +66,29 @@ function boneHits(actor: Actor, ray: Ray): BoneHit[] {
   });
 }
 
-function lineHits(actor: Actor, ray: Ray): MuscleHit[] {
-  const { figure, poses } = actor.anatomy;
-  const onRay = new Vector3();
+/** Every straight piece of every line muscle, as drawn. */
+function segmentsOf({ anatomy: { figure, poses } }: Actor) {
   return figure.lines.flatMap(({ name, path }, line) => {
     const points = path.map(({ bone, point }) => new Vector3().fromArray(posePoint(poses, bone, point, [0, 0, 0])));
-    return points.slice(1).flatMap((end, start) => {
-      const missed = ray.distanceSqToSegment(points[start], end, onRay) > LINE_REACH ** 2;
-      return missed ? [] : [{ actor, name, lines: [line], distance: onRay.distanceTo(ray.origin) }];
-    });
+    return points.slice(1).map((end, start) => ({ name, lines: [line], segment: new Line3(points[start], end) }));
   });
+}
+
+function lineHits(actor: Actor, ray: Ray): MuscleHit[] {
+  const onRay = new Vector3();
+  return segmentsOf(actor).flatMap(({ name, lines, segment: { start, end } }) => {
+    const missed = ray.distanceSqToSegment(start, end, onRay) > LINE_REACH ** 2;
+    return missed ? [] : [{ actor, name, lines, distance: onRay.distanceTo(ray.origin) }];
+  });
+}
+
+/** Learned tissue has no surfaces beneath its skin, so the nearest line stands for them. */
+function lineBeneath({ actor, point }: Hit & { point: Vector3 }): MuscleHit | undefined {
+  const onLine = new Vector3();
+  const hits = segmentsOf(actor).map(({ name, lines, segment }) => {
+    return { actor, name, lines, distance: segment.closestPointToPoint(point, true, onLine).distanceTo(point) };
+  });
+  return nearest(hits.filter(({ distance }) => distance < SKIN_REACH));
 }
 
 async function volumeHits(actor: Actor, ray: Ray): Promise<MuscleHit[]> {

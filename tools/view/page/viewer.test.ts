@@ -213,6 +213,29 @@ test('it plays a dropped clip on a dropped character, and says what is wrong wit
   expect([errors, await page.isHidden('#error')]).toEqual([[], true]);
 });
 
+test('learned muscles come with a skin, which can be picked, and go under a dropped character', async (context) => {
+  const { page, errors } = await openPage(context, { size: SIZE });
+  await page.goto(`${await startViewer('follow', '--quality', 'learned')}?paused`);
+  await waitForText(page, 'status', 'Learned');
+  expect(await page.isChecked('[name=skin]')).toBe(true);
+  expect(await page.isDisabled('[name=muscles]')).toBe(true);
+  const findSkin = async () => (await look(page)).filter(({ red, blue }) => red > blue + 30);
+  const skin = await findSkin();
+  expect(skin.length).toBeGreaterThan(1000);
+  const row = skin.filter(({ y }) => y === skin[Math.floor(0.75 * skin.length)].y);
+  await page.mouse.click(row[row.length >> 2].x, row[0].y);
+  await waitForText(page, 'muscle-figures', 'activation');
+
+  await toggle(page, 'compare');
+  await page.waitForSelector('#divider:not([hidden])', { state: 'attached' });
+  await drop(page, 'right', 'knight.glb', Buffer.from(await writeGlb(mannequin())));
+  await loaded(page);
+  await step(page, 2);
+  await waitForText(page, 'time', '0.03 s');
+  expect((await findSkin()).length).toBeLessThan(skin.length / 4);
+  expect(errors).toEqual([]);
+});
+
 test('a change that is refused is taken back, and a dropped clip stays with its scene', async (context) => {
   const { page, errors } = await openPage(context, { size: [200, 150] });
   await page.goto(`${await startViewer(writeArmScene(scratchFolder()), '--threads', '1')}?paused`);

@@ -1,4 +1,4 @@
-// The page that page-cost.ts measures. It draws nothing: that cost is three.js's, with muscles or without.
+// The page that measure.ts measures. It draws nothing: that cost is three.js's, with muscles or without.
 
 import { AnimationClip, AnimationMixer, Quaternion, QuaternionKeyframeTrack, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
@@ -8,7 +8,7 @@ const FRAME = 1 / 60;
 const mixers = [];
 let gltf;
 let runtime;
-let addMuscles;
+let fascicle;
 
 /** For a model with no walk of its own, every bone swings by this many radians. */
 function swing(radians) {
@@ -26,7 +26,7 @@ async function addCopy() {
   const mixer = new AnimationMixer(model);
   mixer.clipAction(gltf.animations.find(({ name }) => /walk/i.test(name))).play();
   mixers.push(mixer.setTime(0.1 * mixers.length));
-  await addMuscles(runtime, model);
+  await fascicle.addMuscles(runtime, model);
 }
 
 /** The mixers and three.js's world matrices are counted, as is filling the attributes that it would upload. */
@@ -45,8 +45,8 @@ window.game = {
     gltf.animations.push(swing(0.15));
   },
   async start() {
-    const [{ createRuntime }, three] = await Promise.all([import('fascicle'), import('fascicle/three')]);
-    [runtime, { addMuscles }] = [await createRuntime(), three];
+    fascicle = await import('./muscles.js');
+    runtime = await fascicle.createRuntime();
     await addCopy();
     await play(3);
   },

@@ -8,8 +8,8 @@ import { gzipSync } from 'node:zlib';
 import * as esbuild from 'esbuild';
 import type { Browser } from 'playwright-core';
 import * as vite from 'vite';
-import { sum } from '../../engine/core/math.ts';
-import { findChromium, launchChromium, pageRunning, startServer } from '../testing/chromium.ts';
+import { sum } from '../../../engine/core/math.ts';
+import { findChromium, launchChromium, pageRunning, startServer } from '../../testing/chromium.ts';
 
 const COPIES = 9;
 const FRAMES = { warm: 240, one: 240, ten: 60 };
@@ -23,9 +23,9 @@ interface TraceEvent {
 
 const bundlers: Record<string, (game: string, outDir: string) => Promise<unknown>> = {
   async esbuild(game, outdir) {
-    const entryPoints = [join(game, 'main.js')];
+    const entryPoints = [join(game, 'game.js')];
     await esbuild.build({ entryPoints, outdir, bundle: true, splitting: true, format: 'esm', minify: true });
-    writeFileSync(join(outdir, 'index.html'), pageRunning('main.js'));
+    writeFileSync(join(outdir, 'index.html'), pageRunning('game.js'));
   },
   vite: (root, outDir) => vite.build({ root, configFile: false, logLevel: 'error', build: { outDir } }),
 };
@@ -91,8 +91,8 @@ try {
   mkdirSync(join(game, 'node_modules'));
   symlinkSync(resolve('.'), join(game, 'node_modules/fascicle'), 'junction');
   symlinkSync(resolve('node_modules/three'), join(game, 'node_modules/three'), 'junction');
-  copyFileSync('tools/build/page-cost-game.js', join(game, 'main.js'));
-  writeFileSync(join(game, 'index.html'), pageRunning('/main.js'));
+  for (const file of ['game.js', 'muscles.js']) copyFileSync(`tools/build/page-cost/${file}`, join(game, file));
+  writeFileSync(join(game, 'index.html'), pageRunning('/game.js'));
   const table: Record<string, Record<string, number>> = {};
   for (const name of asked.length > 0 ? asked : Object.keys(bundlers)) {
     const folder = join(game, name);
