@@ -9,8 +9,8 @@ import { type Path, pathOf } from './path.ts';
 
 // A real belly bulges because its fibres pull on aponeuroses and its sheath holds the pressure in. Both are far finer
 // than a lattice, whose plain fibres only pull a tense muscle flat against the bone. So the belly springs, which stand in
-// for the sheath, are given the shape that it would take. The amounts are fitted to ultrasound, where a contraction
-// thickens a calf muscle by 5 to 7 mm, and to the tenth that a flexed arm gains in girth.
+// for the sheath, are given the shape that it would take. The amounts are fitted, so that under skin a flexed
+// arm gains about the tenth in girth that a person's does. docs/methods/tissue.md has the figures.
 
 /** A full belly stands off by this share of its size, but by no more than this share of the size of all the body's flesh. */
 const LIFT = { ofMuscle: 0.18, ofBody: 0.025 };
@@ -73,7 +73,9 @@ function shapeVertices(
   fullLift: number,
 ): Omit<BellyShape, 'path'> {
   const { muscle, patches, vertexVolumes } = patched;
-  const fullest = Math.max(...patches.map(({ centre }) => blendSections(patched, sections, centre).fullness));
+  const fullestSection = Math.max(...sections.map(({ fullness }) => fullness));
+  const summit = patches.filter((_, i) => sections[i].fullness >= 0.9 * fullestSection);
+  const fullest = Math.max(...summit.map(({ centre }) => blendSections(patched, sections, centre).fullness));
   const rises = new Float64Array(3 * vertexVolumes.length);
   const swells = new Float64Array(rises.length);
   const tautness = vertexVolumes.map((volume, vertex) => {
