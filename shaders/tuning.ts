@@ -12,8 +12,11 @@ export const MAX_ACCELERATION = 150.0;
 export const RISE_SATURATION = 0.12;
 /** A belly rises more when it is short, as 1 / stretch², but by no more than this. */
 export const MAX_RISE = 1.45;
+/** A slack belly bunches up unaided: by this much of a full rise for each share of its length, and at most by the second. */
+export const SLACK_RISE = 5.5;
+export const MAX_SLACK_RISE = 0.8;
 /** The activation with which a relaxed muscle takes up slack, for each share of its belly's length that has gone slack. */
-export const TONE = 0.8;
+export const TONE = 0.18;
 /** The share of the way that the active state follows activation in a tick: a time constant of 24 ms. */
 export const ACTIVE_STATE_RATE = 0.5;
 /** Nearer than this it has arrived, so that it never decays into denormal numbers, which are slow. */

@@ -47,8 +47,9 @@ fn measureBelly(record: u32, activation: f32) -> Belly {
   let arrives = hasJumped() || abs(wanted - last) < ACTIVE_STATE_TOLERANCE;
   belly.activeState = select(mix(last, wanted, ACTIVE_STATE_RATE), wanted, arrives);
   let height = min(1 / (stretch * stretch), MAX_RISE);
-  belly.rise = height * riseAt(belly.activeState);
-  belly.rising = belly.rise - height * riseAt(last);
+  let relaxed = min(SLACK_RISE * max(1 - stretch, 0), MAX_SLACK_RISE);
+  belly.rise = mix(relaxed, height, riseAt(belly.activeState));
+  belly.rising = belly.rise - mix(relaxed, height, riseAt(last));
   belly.swell = inverseSqrt(stretch) - 1;
   return belly;
 }

@@ -23,8 +23,10 @@ import {
   CORNER_SHORTENING,
   LONGEST_BELLY,
   MAX_RISE,
+  MAX_SLACK_RISE,
   RISE_SATURATION,
   SHORTEST_BELLY,
+  SLACK_RISE,
   TONE,
 } from '../../tuning';
 import {
@@ -56,8 +58,9 @@ export function shapeBelly(record: usize, activation: f32): void {
   const activeState = arrives ? wanted : last + <f32>ACTIVE_STATE_RATE * (wanted - last);
   setFloat(summary, ACTIVE_STATE, activeState);
   const height = min<f32>(1 / (stretch * stretch), <f32>MAX_RISE);
-  const risen = height * riseAt(activeState);
-  const rising = risen - height * riseAt(last);
+  const relaxed = min<f32>(<f32>SLACK_RISE * max<f32>(1 - stretch, 0), <f32>MAX_SLACK_RISE);
+  const risen = relaxed + (height - relaxed) * riseAt(activeState);
+  const rising = (height - relaxed) * (riseAt(activeState) - riseAt(last));
   const swollen: f32 = 1 / sqrt(stretch) - 1;
 
   const offsets = inState(header(), OFFSETS);
