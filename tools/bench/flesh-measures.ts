@@ -1,5 +1,5 @@
 import { vec3d } from 'wgpu-matrix';
-import { areaNormal, nearestOnTriangle } from '../../engine/core/geometry/triangles.ts';
+import { nearestOnTriangle } from '../../engine/core/geometry/triangles.ts';
 import { GRAVITY, mean } from '../../engine/core/math.ts';
 import { TICK_SECONDS, TICKS_PER_SECOND } from '../../engine/core/time.ts';
 import { unitNormals } from '../../engine/simulation/skin/skinning.ts';
@@ -127,28 +127,19 @@ export async function measureKnee(puppet: Puppet): Promise<number> {
   const triangles = puppet.triangles.filter((_, i, all) =>
     [0, 1, 2].every((k) => roles[all[i - (i % 3) + k]] === LEG[0]),
   );
-  const [nearest, normal] = [vec3d.create(), vec3d.create()];
+  const nearest = vec3d.create();
   return [...roles.keys()].filter((vertex) => {
     if (roles[vertex] !== LEG[1]) return false;
     const point = pointOf(positions, vertex);
-    let [least, depth] = [Infinity, 0];
+    let [least, solidAngle] = [Infinity, 0];
     for (let i = 0; i < triangles.length; i += 3) {
-      const squared = nearestOnTriangle(
-        positions,
-        triangles[i],
-        triangles[i + 1],
-        triangles[i + 2],
-        point[0],
-        point[1],
-        point[2],
-        nearest,
-      );
-      if (squared >= least) continue;
-      const area = areaNormal({ positions, triangles }, i / 3, normal);
-      least = squared;
-      depth = vec3d.dot(vec3d.subtract(nearest, point), normal) / area;
+      const [a, b, c] = triangles.subarray(i, i + 3);
+      least = Math.min(least, nearestOnTriangle(positions, a, b, c, point[0], point[1], point[2], nearest));
+      const [u, v, w] = [a, b, c].map((corner) => vec3d.normalize(vec3d.subtract(pointOf(positions, corner), point)));
+      solidAngle +=
+        2 * Math.atan2(vec3d.dot(u, vec3d.cross(v, w)), 1 + vec3d.dot(u, v) + vec3d.dot(v, w) + vec3d.dot(w, u));
     }
-    // One that lies beyond the thigh's edge is beside it, and not inside.
-    return depth > 0.005 && depth > 0.7 * Math.sqrt(least);
+    // The thigh is open at both ends, so a point is inside where it sees more of it than of the sky.
+    return solidAngle > 2 * Math.PI && least > 0.005 ** 2;
   }).length;
 }

@@ -11,7 +11,7 @@ export function register(program: Command): void {
     )
     .argument('<scene>', 'a JSON scene, or the name of a shipped one')
     .requiredOption('--out <file>', 'where the model goes; its checkpoint goes beside it')
-    .option('--samples <n>', 'poses and efforts to solve for', integerIn(20, 20_000), 2000)
+    .option('--samples <n>', 'poses and efforts to solve for', integerIn(20, 20_000), 1000)
     .option('--resume', 'go on from the checkpoint')
     .option('--minutes <n>', 'stop solving after this long, and fit what there is', numberIn(0.001, 1e5))
     .option('--seed <n>', 'seeds the poses and efforts', integerIn(0, 2 ** 31 - 1), 1)

@@ -1,4 +1,3 @@
-import { clamp } from '../../core/math.ts';
 import type { Outfit } from '../../simulation/skin/outfit.ts';
 import { INFLUENCES } from '../../simulation/skin/skinning.ts';
 import { isLimb } from './physique.ts';
@@ -37,28 +36,8 @@ export function boneWeightsOf({ surface, carriers, joints, model }: Outfit): Bon
   return { bones, weights };
 }
 
-/** A weight below this, across a hinge, is a painter's stray: it shears the middle of a limb, which then thins as it bends. */
-const STRAY_WEIGHT = 0.14;
 /** The share of the volume that is given back where a limb meets the trunk. The whole of it looks swollen. */
 const SOCKET_SHARE = 0.55;
-
-/** The weights that a vertex is to move by, which keep a hinge's blend near the hinge. */
-export function tightenWeights({ bones, weights }: BoneWeights, { rig }: Outfit): BoneWeights {
-  const isLower = rig.bones.map(({ name }) => /Lower(Arm|Leg)/.test(name));
-  const tight = weights.slice();
-  for (let first = 0; first < bones.length; first += INFLUENCES) {
-    for (let a = first; a < first + INFLUENCES && weights[a] > 0; a++) {
-      for (let b = first; b < first + INFLUENCES && weights[b] > 0; b++) {
-        if (!isLower[bones[a]] || rig.bones[bones[a]].parent !== bones[b]) continue;
-        const both = weights[a] + weights[b];
-        const eased = clamp((weights[a] / both - STRAY_WEIGHT) / (1 - 2 * STRAY_WEIGHT), 0, 1);
-        tight[a] = both * eased;
-        tight[b] = both * (1 - eased);
-      }
-    }
-  }
-  return { bones, weights: tight };
-}
 
 /** Steps in the ratio of two bones' weights, and how many steps either way count as alike. */
 const [STEPS, ALIKE] = [16, 1.5];

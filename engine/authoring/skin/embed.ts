@@ -6,9 +6,10 @@ import type { Embedding } from '../../simulation/skin/deformer.ts';
 import { fansOf } from '../../simulation/skin/neighbours.ts';
 import type { Outfit } from '../../simulation/skin/outfit.ts';
 import { INFLUENCES } from '../../simulation/skin/skinning.ts';
-import { boneWeightsOf, rotationCentres, tightenWeights } from './bone-weights.ts';
+import { boneWeightsOf, rotationCentres } from './bone-weights.ts';
 import { type FoundFold, findFolds } from './find-folds.ts';
 import { type Fit, Tracer } from './fit.ts';
+import { smoothHinges } from './hinges.ts';
 import { findLayers } from './layers.ts';
 
 const WORDS = 4 * L.VERTEX_STRIDE;
@@ -55,7 +56,7 @@ export async function embed(fit: Fit, outfit: Outfit, isCleared: boolean): Promi
     vertices,
     ...describeOutputs(outfit, order, moving, (vertex) => normals.subarray(3 * welded[vertex], 3 * welded[vertex] + 3)),
     fans: { starts, list: Uint32Array.from(list) },
-    folds: folds.map(({ sides, inward, closing }) => ({ sides, inward, closing })),
+    folds: folds.map(({ weightOf: _, ...fold }) => fold),
     hasCloth,
   };
 }
@@ -82,8 +83,9 @@ async function describeVertices(fit: Fit, outfit: Outfit, areas: Float32Array, f
   const { welded } = fit.pieces;
   const skinning = boneWeightsOf(outfit);
   await pause();
-  const tight = tightenWeights(skinning, outfit);
-  const centres = rotationCentres(positions, areas, tight, outfit);
+  const centres = rotationCentres(positions, areas, skinning, outfit);
+  await pause();
+  const tight = smoothHinges(outfit, skinning, centres);
   await pause();
   const tracer = new Tracer(fit);
   const records = new Uint32Array(WORDS * welded.length);
@@ -99,7 +101,7 @@ async function describeVertices(fit: Fit, outfit: Outfit, areas: Float32Array, f
     }
     for (let i = 0; i < INFLUENCES; i++) {
       floats[at + 4 * L.VERTEX_WEIGHTS + i] = skinning.weights[INFLUENCES * vertex + i];
-      floats[at + 4 * L.VERTEX_TIGHT_WEIGHTS + i] = tight.weights[INFLUENCES * vertex + i];
+      floats[at + 4 * L.VERTEX_TIGHT_WEIGHTS + i] = tight[INFLUENCES * vertex + i];
       bytes[4 * taps + i] = skinning.bones[INFLUENCES * vertex + i];
     }
     // Both sides of a seam go by one vertex, so that it cannot open.

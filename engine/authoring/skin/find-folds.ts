@@ -1,6 +1,6 @@
 import { vec3d, vec3n } from 'wgpu-matrix';
 import { POSE_STRIDE } from '../../core/geometry/poses.ts';
-import { smoothstep } from '../../core/math.ts';
+import { clamp, smoothstep } from '../../core/math.ts';
 import { type Fold, type FoldSide, openingOf } from '../../simulation/skin/folds.ts';
 import type { Outfit } from '../../simulation/skin/outfit.ts';
 import { SIDES } from '../rig/roles.ts';
@@ -93,22 +93,23 @@ function placeFold(entry: FoldEntry, { character, theirs }: Fit, { rig }: Outfit
   const inwards = [inward, vec3d.normalize(vec3d.cross(axes[1], across))];
   const parts = entry.sides.map(({ bone }) => partOf(bone));
 
-  const sides = entry.sides.map(({ bone }, side): FoldSide => {
-    // How far the skin that faces the other side is from the axis, a little under half way along.
+  /** How far the skin that faces the other side is from the axis, a little under half way along. */
+  const radiusOf = (side: number): number => {
     const sleeve = theirs[parts[side]] as NonNullable<(typeof theirs)[number]>;
     const middle = vec3d.addScaled(joints[side], spans[side], 0.4);
     const address = sleeve.locate(vec3d.addScaled(middle, inwards[side], 0.08), 0, new Address());
     const skin = vec3d.create();
     sleeve.addPoint(address, sleeve.radius(address), 1, skin);
-    const radius = vec3d.dot(vec3d.subtract(skin, middle), inwards[side]);
-    return {
-      bone: rig.bones.findIndex(({ name }) => name === bone),
-      joint: [...joints[side]],
-      axis: [...axes[side]],
-      radius,
-    };
+    return vec3d.dot(vec3d.subtract(skin, middle), inwards[side]);
+  };
+  const sides = entry.sides.map(({ bone }, side): FoldSide => {
+    return { bone: rig.bones.findIndex(({ name }) => name === bone), joint: [...joints[side]], axis: [...axes[side]] };
   });
-  const limb = Math.max(sides[1].radius, 0.01);
+  const isHinge = entry.from === HINGE;
+  const radii = entry.sides.map((_, side) => radiusOf(side));
+  const normal = vec3d.subtract(axes[0], axes[1]);
+  const level = vec3d.dot(normal, joints[0]);
+  const limb = Math.max(radii[1], 0.01);
   const [shares, point] = [new Float32Array(PARTS.length), vec3d.create()];
   // It must not act in the bind pose, however closed that is.
   const bound = (opening * 180) / Math.PI;
@@ -116,6 +117,9 @@ function placeFold(entry: FoldEntry, { character, theirs }: Fit, { rig }: Outfit
   return {
     sides: [sides[0], sides[1]],
     inward: [...inward],
+    // The thicker side gets more room: by a tilt at a hinge, whose plane must pass through it, and elsewhere by a shift.
+    tilt: isHinge ? clamp(radii[0] / (radii[0] + limb), 0.4, 0.6) : 0.5,
+    shift: isHinge ? 0 : (radii[1] - radii[0]) / 2,
     closing: vec3n.scale([entry.closing[0] - sooner, entry.closing[1] - sooner, 0], Math.PI / 180).slice(0, 2) as [
       number,
       number,
@@ -125,8 +129,8 @@ function placeFold(entry: FoldEntry, { character, theirs }: Fit, { rig }: Outfit
       const own = smoothstep(0.3, 0.7, shares[parts[0]] + shares[parts[1]]);
       if (own === 0) return 0;
       for (let k = 0; k < 3; k++) point[k] = surface.positions[3 * vertex + k];
-      const isHinge = entry.from === HINGE;
-      const side = shares[parts[0]] > shares[parts[1]] ? 0 : 1;
+      const isFirst = isHinge ? vec3d.dot(point, normal) > level : shares[parts[0]] > shares[parts[1]];
+      const side = isFirst ? 0 : 1;
       vec3d.subtract(point, joints[side], point);
       const along = vec3d.dot(point, axes[side]);
       const length = vec3d.length(spans[side]);

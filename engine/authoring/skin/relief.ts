@@ -7,7 +7,7 @@ import type { Envelope } from '../../simulation/skin/shell.ts';
 import type { Flesh } from './flesh.ts';
 
 /** Skin is tied down along the septa between muscles. There it keeps this share of the rise beside it, and sinks so many metres. */
-const [TETHERED_SHARE, FURROW_DEPTH] = [0.15, 0.0055];
+const [TETHERED_SHARE, FURROW_DEPTH] = [0.15, 0.0062];
 /** How much of a furrow runs between two muscles of one group, and between a belly and tendon or bone. */
 const [WITHIN_GROUP, BESIDE_TENDON] = [0.25, 0.7];
 /** Metres by which tendon or bone is nearer the skin than any belly is, where the belly begins to be hidden and where it is. */

@@ -5,9 +5,9 @@ import type { Figure } from '../skeleton/figure.ts';
 import { rotate } from '../skeleton/rotations.ts';
 import type { Shell } from './shell.ts';
 
-/** Hz at which lean, relaxed flesh rings, and the metres of fat that double its mass: 30 mm bring it down to 5 Hz. */
-const [LEAN_HERTZ, DOUBLING_FAT] = [10.5, 0.009];
-const DAMPING_RATIO = 0.2;
+/** Hz at which lean, relaxed flesh rings, and the metres of fat that double its mass: 30 mm bring it down to 6 Hz. */
+const [LEAN_HERTZ, DOUBLING_FAT] = [10, 0.017];
+const DAMPING_RATIO = 0.24;
 /** Full effort beneath multiplies the frequency, and the damping ratio, by 1 plus these. */
 const [TENSE_STIFFENING, TENSE_DAMPING] = [0.4, 0.6];
 /** Metres a tick, each tick. A game's character can stop dead, and a person's stops at about 5 g. */

@@ -7,6 +7,9 @@ export interface Fold {
   readonly sides: readonly [FoldSide, FoldSide];
   /** From the first side towards the second, as they close. */
   readonly inward: readonly number[];
+  /** Its plane's share of the angle from the first side to the second, and the metres by which it lies nearer the first. */
+  readonly tilt: number;
+  readonly shift: number;
   /** Radians between the two sides at which it begins to act, and at which it acts in full. */
   readonly closing: readonly [number, number];
 }
@@ -17,8 +20,6 @@ export interface FoldSide {
   readonly joint: readonly number[];
   /** Away from the joint. */
   readonly axis: readonly number[];
-  /** Metres from that axis to the skin that meets the other side. */
-  readonly radius: number;
 }
 
 /** Sines of the angle by which a side may pass the other, before the fold begins to let go and until it has. */
@@ -27,12 +28,12 @@ const PASSING = [0.2, 0.55] as const;
 const [joint, other, axis, otherAxis, inward, across, normal] = Array.from({ length: 7 }, () => vec3d.create());
 
 /**
- * Writes each fold's plane of contact. It halves the angle between the sides, and lies where both are pressed equally.
+ * Writes each fold's plane of contact.
  * @param bones As `writeBones` leaves them.
  */
 export function writeFolds(folds: readonly Fold[], bones: Float32Array, out: Float32Array): void {
   for (let index = 0; index < folds.length; index++) {
-    const { sides, closing } = folds[index];
+    const { sides, closing, tilt, shift } = folds[index];
     const [first, second] = sides;
     carry(bones, first.bone, first.joint, 1, joint);
     vec3d.midpoint(joint, carry(bones, second.bone, second.joint, 1, other), joint);
@@ -40,11 +41,10 @@ export function writeFolds(folds: readonly Fold[], bones: Float32Array, out: Flo
     carry(bones, second.bone, second.axis, 0, otherAxis);
     vec3d.cross(axis, carry(bones, first.bone, folds[index].inward, 0, inward), across);
     const angle = openingOf(axis, inward, otherAxis);
-    vec3d.addScaled(vec3d.scale(axis, Math.sin(angle / 2), normal), inward, -Math.cos(angle / 2), normal);
+    vec3d.addScaled(vec3d.scale(axis, Math.sin(tilt * angle), normal), inward, -Math.cos(tilt * angle), normal);
     const at = 4 * L.FOLD_STRIDE * index;
     out.set(normal, at + 4 * L.FOLD_PLANE);
-    out[at + 4 * L.FOLD_PLANE + 3] =
-      vec3d.dot(normal, joint) + ((second.radius - first.radius) * Math.cos(angle / 2)) / 2;
+    out[at + 4 * L.FOLD_PLANE + 3] = vec3d.dot(normal, joint) + shift * Math.cos(tilt * angle);
     const passing = smoothstep(PASSING[0], PASSING[1], Math.abs(vec3d.dot(across, otherAxis)));
     out[at + 4 * L.FOLD_STRENGTH] = smoothstep(closing[0], closing[1], angle) * (1 - passing);
   }
