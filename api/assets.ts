@@ -57,9 +57,8 @@ export class Assets {
     const key = JSON.stringify([character.anatomyFile, character.description.figure, quality, settings]);
     return once(this.anatomies, key, async () => {
       const { platform, workers, onWarning } = this;
-      const builder = workers && !platform.buildsInWorker ? workers : platform;
       const { loadBody } = await import('./load-body.ts');
-      const body = await loadBody(platform, character, { quality, onProgress, onWarning }, builder);
+      const body = await loadBody(platform, character, { quality, onProgress, onWarning }, workers);
       if (!body) return undefined;
       const { packTissue } = workers ?? (await import('../engine/simulation/tissue/packing/pack.ts'));
       return { body, packed: await packTissue(body, tissueSettings(body.quality, settings)) };

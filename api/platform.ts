@@ -16,13 +16,18 @@ export interface Platform {
   /** Refuses a file of more than `maxMegabytes`. */
   read(path: string, maxMegabytes: number): Promise<Uint8Array>;
   /** Builds a body on first use, and keeps it for later ones. */
-  buildBody(recipe: BodyRecipe, options: BuildOptions): Promise<Body>;
-  /** Whether `buildBody` leaves the calling thread unasked. */
-  readonly buildsInWorker?: boolean;
+  buildBody(recipe: BodyRecipe, options: BuildOptions, workers?: BodyWorkers): Promise<Body>;
   /** @param openCpu Takes the place of the CPU back end on this thread. */
   openBackend(choice: BackendChoice, threads?: number, openCpu?: OpenCpu): Promise<TissueBackend>;
   /** Starts a worker that serves worker/jobs.ts. */
   readonly startJobWorker?: StartJobWorker;
+}
+
+/** Takes the slow parts of getting a body off the calling thread. */
+export interface BodyWorkers {
+  /** Only in Node. */
+  buildBody(recipe: BodyRecipe, options: BuildOptions): Promise<Body>;
+  readBody(bytes: Uint8Array, file: string): Promise<Body>;
 }
 
 export type OpenCpu = (threads: number | undefined) => Promise<TissueBackend>;

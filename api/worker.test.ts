@@ -1,8 +1,11 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { expect, test, vi } from 'vitest';
+import { scratchFolder, writeArmScene } from '../tools/testing/cli.ts';
 import { openRuntime, stepFor, worldSurface } from '../tools/testing/runtime.ts';
 import { largestGap } from '../tools/testing/states.ts';
-import type { Character, Fault, Runtime } from './node/index.ts';
+import { type Character, type Fault, InputError, type Runtime } from './node/index.ts';
 
 async function stepAndWait(runtimes: readonly Runtime[], ticks: number): Promise<void> {
   for (let tick = 0; tick < ticks; tick++) {
@@ -87,12 +90,17 @@ test('a worker that falls behind skips ticks, and its muscles stay on its bones'
   expect(here.time).toBe(there.time);
 });
 
-test('a worker takes a change of quality, and can be disposed of while it builds', async () => {
+test('a worker takes a change of quality, refuses a damaged body, and can be disposed of while it builds', async () => {
   const runtime = await openRuntime({ worker: true });
   const arm = await runtime.spawn('curl', { tissue: false });
   await arm.setQuality('low');
   await stepAndWait([runtime], 2);
   expect(runtime.world.backend?.bytes()).toBeGreaterThan(1e6);
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'arm.body'), 'not a body');
+  const refusal = await runtime.spawn(writeArmScene(folder, { anatomy: 'arm.body' })).catch((error) => error);
+  expect(refusal).toBeInstanceOf(InputError);
+  expect(refusal.message).toContain('arm.body');
   const building = arm.setQuality('high');
   await new Promise((resolve) => setTimeout(resolve, 50));
   runtime.dispose();

@@ -16,8 +16,7 @@ export const browserPlatform: Platform = {
     return new URL(reference.replaceAll('\\', '/'), new URL(from, globalThis.document?.baseURI ?? location.href)).href;
   },
   read: (url, maxMegabytes) => (url.startsWith(SHIPPED) ? readShipped(url) : download(url, maxMegabytes)),
-  buildBody: async (recipe, options) => (await import('./bodies.ts')).buildBody(recipe, options),
-  buildsInWorker: true,
+  buildBody: async (...order) => (await import('./bodies.ts')).buildBody(...order),
   openBackend,
   startJobWorker,
 };

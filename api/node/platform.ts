@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import type { BuildOptions } from '../../engine/authoring/anatomy/build.ts';
 import { InputError } from '../../engine/core/errors.ts';
 import type { Body } from '../../engine/simulation/anatomy/body.ts';
-import { type BodyRecipe, checkSize, type Platform, SHIPPED, sceneReference } from '../platform.ts';
+import { type BodyRecipe, type BodyWorkers, checkSize, type Platform, SHIPPED, sceneReference } from '../platform.ts';
 import { openBackend, startJobWorker } from './backends.ts';
 import { cachedBody } from './body-cache.ts';
 import { packagePath } from './package-path.ts';
@@ -53,7 +53,8 @@ function findScene(scene: string): string {
   return reference.startsWith(SHIPPED) ? resolveReference(reference, '') : reference;
 }
 
-async function buildBody(recipe: BodyRecipe, options: BuildOptions): Promise<Body> {
+async function buildBody(recipe: BodyRecipe, options: BuildOptions, workers?: BodyWorkers): Promise<Body> {
+  if (workers) return workers.buildBody(recipe, options);
   if ('file' in recipe) {
     const { loadAnatomy } = await import('../load-anatomy.ts');
     return cachedBody({ ...(await loadAnatomy(nodePlatform, recipe.file)), figure: recipe.figure }, options);

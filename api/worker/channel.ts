@@ -1,4 +1,5 @@
 import { InputError } from '../../engine/core/errors.ts';
+import { buffersOf } from '../../engine/core/transfer.ts';
 
 /** A worker, as each platform can start one. */
 export interface WorkerPort {
@@ -17,8 +18,8 @@ export type StartJobWorker = (
 export interface JobContext {
   /** Calls the caller's `onNews`. */
   tell(news: unknown): void;
-  /** Moves a buffer of the result rather than copying it. */
-  transfer(buffer: ArrayBufferLike): void;
+  /** Marks the result, or a part of it, as one whose buffers are given away rather than copied. */
+  give<Value>(value: Value): Value;
 }
 
 export type Jobs = Record<string, (input: never, context: JobContext) => unknown>;
@@ -101,7 +102,10 @@ export async function answer(
   const moved: ArrayBuffer[] = [];
   const context: JobContext = {
     tell: (news) => post({ id, news }, []),
-    transfer: (buffer) => void moved.push(buffer as ArrayBuffer),
+    give(value) {
+      moved.push(...buffersOf(value));
+      return value;
+    },
   };
   try {
     post({ id, result: await jobs[job](input as never, context) }, moved);

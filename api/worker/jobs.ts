@@ -1,6 +1,7 @@
 // What a runtime's workers can be asked. One steps the tissue, and each step of building has another for as long as it takes.
 
 import { type RunShellJob, runShellJobsOn } from '../../engine/authoring/skin/shell-jobs.ts';
+import { readBody } from '../../engine/formats/body-file.ts';
 import type { Body } from '../../engine/simulation/anatomy/body.ts';
 import type { TissueBackend } from '../../engine/simulation/tissue/backend.ts';
 import { packTissue } from '../../engine/simulation/tissue/packing/pack.ts';
@@ -20,16 +21,11 @@ export function commonJobs(openCpu: (threads: number | undefined) => Promise<Tis
       server = new SolverServer(backend);
       return backend.adapter;
     },
-    async runBatch(calls: readonly Call[], { transfer }: JobContext): Promise<unknown[]> {
-      const results = await server.runBatch(calls);
-      for (const result of results) if (result instanceof Float32Array) transfer(result.buffer);
-      return results;
-    },
-    pack({ body, settings }: { body: Body; settings: TissueSettings }, { transfer }: JobContext): PlainPacked {
-      const packed = plainPacked(packTissue(body, settings));
-      for (const { buffer } of [packed.model, packed.fields]) transfer(buffer);
-      return packed;
-    },
+    runBatch: async (calls: readonly Call[], { give }: JobContext) => give(await server.runBatch(calls)),
+    readBody: ({ bytes, file }: { bytes: Uint8Array; file: string }, { give }: JobContext) =>
+      give(readBody(bytes, file)),
+    pack: ({ body, settings }: { body: Body; settings: TissueSettings }, { give }: JobContext) =>
+      give(plainPacked(packTissue(body, settings))),
     async shell({
       job,
       input,

@@ -1,12 +1,13 @@
 import type { BuildOptions } from '../../engine/authoring/anatomy/build.ts';
 import type { RunShellJob } from '../../engine/authoring/skin/shell-jobs.ts';
+import { buffersOf, copyPausing } from '../../engine/core/transfer.ts';
 import type { Body } from '../../engine/simulation/anatomy/body.ts';
 import type { TissueBackend } from '../../engine/simulation/tissue/backend.ts';
 import type { PackedTissue } from '../../engine/simulation/tissue/packing/pack.ts';
 import { plainPacked, revivePacked } from '../../engine/simulation/tissue/packing/plain.ts';
 import type { Quality } from '../../engine/simulation/tissue/quality.ts';
 import type { TissueSettings } from '../../engine/simulation/tissue/settings.ts';
-import type { BodyRecipe } from '../platform.ts';
+import type { BodyRecipe, BodyWorkers } from '../platform.ts';
 import { type CallOptions, Channel, type StartJobWorker } from './channel.ts';
 import type { CommonJobs } from './jobs.ts';
 
@@ -16,14 +17,14 @@ export type BuildNews = { share: number; step: string } | { warning: string };
 type AllJobs = CommonJobs & { buildBody(order: { recipe: BodyRecipe; quality: Quality }): Promise<Body> };
 
 /** @internal A runtime's workers. Building has its own, so that the tissue goes on meanwhile. */
-export class Workers {
+export class Workers implements BodyWorkers {
   private readonly channels = new Set<Channel<AllJobs>>();
   private disposed = false;
 
   constructor(private readonly start: StartJobWorker) {}
 
   async openBackend(threads: number | undefined): Promise<TissueBackend> {
-    const { WorkerBackend } = await import('../../engine/simulation/tissue/worker/backend.ts');
+    const { WorkerBackend } = await import('../../engine/simulation/tissue/worker/client.ts');
     const channel = this.open();
     return new WorkerBackend({
       adapter: await channel.call('openSolver', threads),
@@ -37,6 +38,12 @@ export class Workers {
     const onNews = (news: BuildNews) =>
       'warning' in news ? onWarning?.(news.warning) : onProgress?.(news.share, news.step);
     return this.runAlone('buildBody', { recipe, quality }, { onNews });
+  }
+
+  readBody(bytes: Uint8Array, file: string): Promise<Body> {
+    // Not as Node's own kind of array, which cannot be made over another buffer.
+    const plain = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+    return this.runAlone('readBody', { bytes: plain, file });
   }
 
   readonly packTissue = async (body: Body, settings: TissueSettings): Promise<PackedTissue> =>
@@ -58,9 +65,18 @@ export class Workers {
     return channel;
   }
 
-  private runAlone<Job extends keyof AllJobs>(job: Job, input: Parameters<AllJobs[Job]>[0], options?: CallOptions) {
+  private async runAlone<Job extends keyof AllJobs>(
+    job: Job,
+    input: Parameters<AllJobs[Job]>[0],
+    options?: CallOptions,
+  ): Promise<Awaited<ReturnType<AllJobs[Job]>>> {
     const channel = this.open();
-    return channel.call(job, input, options).finally(() => channel.stop(new Error('Its job is done.')));
+    try {
+      const copy = await copyPausing(input);
+      return await channel.call(job, copy, { ...options, transfer: buffersOf(copy) });
+    } finally {
+      channel.stop(new Error('Its job is done.'));
+    }
   }
 }
 

@@ -56,7 +56,9 @@ async function joinWgsl(module: string, folder: string, numbers: object, ...borr
   const constants = Object.entries({ ...numbers, ...tuning }).map(([name, value]) => `const ${name} = ${value};`);
   const own = (await readdir(folder)).filter((file) => file.endsWith('.wgsl')).sort();
   const files = [...borrowed, ...own.map((file) => `${folder}/${file}`)].map((file) => readFile(file, 'utf8'));
-  await writeModule(module, [...constants, ...(await Promise.all(files))].join('\n'));
+  const code = [...constants, ...(await Promise.all(files))].join('\n');
+  // No bundler would take the comments out of a string.
+  await writeModule(module, code.replaceAll(/\/\*.*?\*\/|\/\/[^\n]*|^ +/gms, ''));
 }
 
 async function writeModule(name: string, text: string): Promise<void> {

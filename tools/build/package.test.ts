@@ -114,7 +114,19 @@ const GAME = `import { createRuntime } from 'fascicle';
     for (let frame = 0; frame < 24; frame++) runtime.advance(1 / 60);
     const bulge = Math.max(...arm.mesh.vertices.floats.slice(0, 8 * arm.mesh.vertexCount).filter((_, i) => i % 8 === 7));
     const { adapter } = runtime.backend;
-    return { built, adapter, adapters, missing, own: own.name, bulge, walked: walker.jointPosition()[2], hash: await runtime.stateHash() };
+
+    let lastWorker, onFault;
+    const fault = new Promise((resolve) => { onFault = resolve; });
+    window.Worker = class extends Worker { constructor(url) { lastWorker = super(url); } };
+    const remote = await createRuntime({ worker: true, threads: 2, onFault });
+    const remoteArm = await remote.spawn('curl');
+    remoteArm.drawn = true;
+    for (let frame = 0; frame < 24; frame++) await (remote.advance(1 / 60), remote.finish());
+    const isSame = remoteArm.mesh.vertices.floats.every((x, i) => x === arm.mesh.vertices.floats[i]);
+    const worker = { isSame, adapter: remote.backend.adapter };
+    lastWorker.terminate();
+    worker.fault = (await fault).code;
+    return { worker, built, adapter, adapters, missing, own: own.name, bulge, walked: walker.jointPosition()[2], hash: await runtime.stateHash() };
   })();`;
 
 const OWN_SCENE = {
@@ -132,6 +144,9 @@ async function play(page: Page, url: string): Promise<{ built: boolean; adapter:
   await page.goto(url);
   const result = await page.evaluate<Awaited<ReturnType<typeof play>> & { bulge: number; walked: number }>('result');
   expect(result).toMatchObject({ adapters: true, own: 'mine', missing: 'InputError' });
+  expect(result).toMatchObject({
+    worker: { isSame: true, adapter: `${result.adapter}, in a worker`, fault: 'WORKER_LOST' },
+  });
   expect(result.bulge).toBeGreaterThan(0.01);
   expect(result.walked).toBeGreaterThan(0.3);
   return result;

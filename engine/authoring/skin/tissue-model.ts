@@ -47,7 +47,10 @@ export async function tissueFleshModel(
       figurePoses.every((x, i) => x === shell.figurePoses[i])
         ? relaxed
         : run('holdTissue', { body, packed, figure, parts, figurePoses, activation: 0 }),
-    fleshOf: async (world, character, outfit, fat) =>
-      new TissueFlesh(world, character, packed, drape, outfit.isBuiltIn ? await clearanceOf(outfit, fat) : undefined),
+    async fleshOf(world, character, outfit, fat) {
+      const clearance = outfit.isBuiltIn ? await clearanceOf(outfit, fat) : undefined;
+      await world.backend?.prepareSkins?.();
+      return new TissueFlesh(world, character, packed, drape, clearance);
+    },
   };
 }

@@ -37,6 +37,8 @@ export interface TissueBackend {
   onFailure?(recover: (cause: string) => Promise<void>): void;
   /** Does in the background what `createSolver` would otherwise do at once. */
   prepare?(packed: PackedTissue): Promise<void>;
+  /** Where it has this, it must be awaited before any `createSkinRunner`. */
+  prepareSkins?(): Promise<void>;
   /** Solvers of one `packed` share its model and fields. */
   createSolver(packed: PackedTissue): Solver;
   /** Sends a GPU or a worker the kernels that all characters have asked for, as one submit. Call it once a frame. */

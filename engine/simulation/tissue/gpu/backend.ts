@@ -13,7 +13,7 @@ import { readBuffer } from './buffers.ts';
 import { GpuModel, poolLimit } from './model.ts';
 import { DeviceMonitor } from './monitor.ts';
 import { PipelineCache } from './pipelines.ts';
-import { SkinQueue } from './skins.ts';
+import type { SkinQueue } from './skins.ts';
 
 /** What a GPU adds, because it answers late and can fail. */
 export interface GpuBackend extends TissueBackend {
@@ -40,26 +40,33 @@ export function createGpuBackend(device: GPUDevice): GpuBackend {
     (packed) => new GpuModel(device, monitor, pipelines, packed),
     (model) => model.dispose(),
   );
-  const skins = new SkinQueue(device, monitor);
+  let skins: SkinQueue | undefined;
   const pools = () => [...models].flatMap((model) => model.pools);
   /** Reservations take turns, so that one that is too big fails alone. */
   let lastReservation: Promise<unknown> = Promise.resolve();
 
   function submit(): void {
     const due = pools().filter(({ isDue }) => isDue);
-    if (due.length === 0 && !skins.isDue) return;
+    if (due.length === 0 && !skins?.isDue) return;
     monitor.run(() => {
       const encoder = device.createCommandEncoder();
       for (const pool of due) pool.encode(encoder);
-      const afterSubmit = skins.encode(encoder);
+      const afterSubmit = skins?.encode(encoder);
       device.queue.submit([encoder.finish()]);
-      afterSubmit();
+      afterSubmit?.();
     });
   }
 
   async function prepare(packed: PackedTissue): Promise<void> {
     poolLimit(device, packed);
     await monitor.wait(() => pipelines.compile(packed)).catch(() => monitor.recovered);
+  }
+
+  async function prepareSkins(): Promise<void> {
+    const { SkinQueue } = await import('./skins.ts');
+    skins ??= monitor.run(() => new SkinQueue(device, monitor));
+    const { encoder } = skins;
+    await monitor.wait(() => encoder.compile()).catch(() => monitor.recovered);
   }
 
   async function reserve(packs: readonly PackedTissue[]): Promise<() => void> {
@@ -116,7 +123,7 @@ export function createGpuBackend(device: GPUDevice): GpuBackend {
         monitor.run(() => device.queue.writeBuffer(pool.buffers.state, pool.byteOffset(slot, first), quads));
       },
       drawn: () => stateAt(packed.drawn.first),
-      createSkinRunner: () => skins.createRunner(() => stateAt(0), submit, runners),
+      createSkinRunner: () => (skins as SkinQueue).createRunner(() => stateAt(0), submit, runners),
       dispose() {
         for (const runner of runners) runner.dispose();
         pool.free(slot);
@@ -141,6 +148,7 @@ export function createGpuBackend(device: GPUDevice): GpuBackend {
     device,
     onFailure: (recover) => monitor.onFailure(recover),
     prepare,
+    prepareSkins,
     reserve(packs) {
       const reservation = lastReservation.then(() => reserve(packs));
       lastReservation = reservation.catch(() => {});

@@ -23,17 +23,30 @@ interface Upload {
   readonly group: GPUBindGroup;
 }
 
-/** Turns a skin's passes into commands for the kernels of shaders/wgsl/skin, each of which is compiled on first use. */
+/** Turns a skin's passes into commands for the kernels of shaders/wgsl/skin. */
 export class SkinEncoder {
   private readonly layouts: GPUBindGroupLayout[];
   private readonly pipelines = new Map<string, GPUComputePipeline>();
-  private module: GPUShaderModule | undefined;
+  private compiling: Promise<unknown> | undefined;
 
   constructor(private readonly device: GPUDevice) {
     const bindings: GPUBufferBindingLayout[] = [{ type: 'storage' }, { type: 'uniform', hasDynamicOffset: true }];
     this.layouts = bindings.map((buffer) =>
       device.createBindGroupLayout({ entries: [{ binding: 0, visibility: GPUShaderStage.COMPUTE, buffer }] }),
     );
+  }
+
+  /** Compiles in the background. It must come before `encode`. */
+  async compile(): Promise<void> {
+    const { device, layouts, pipelines } = this;
+    if (!this.compiling) {
+      const module = device.createShaderModule({ code });
+      const layout = device.createPipelineLayout({ bindGroupLayouts: layouts });
+      const compileOne = async ([, entryPoint]: RegExpMatchArray) =>
+        pipelines.set(entryPoint, await device.createComputePipelineAsync({ layout, compute: { module, entryPoint } }));
+      this.compiling = Promise.all([...code.matchAll(/@compute.*\s+fn (\w+)/g)].map(compileOne));
+    }
+    await this.compiling;
   }
 
   mirror(memory: ArrayBuffer): Mirror {
@@ -61,7 +74,7 @@ export class SkinEncoder {
       if ('kernel' in pass) {
         new Float32Array(upload.bytes.buffer, at).set(pass.args);
         compute ??= commands.beginComputePass();
-        compute.setPipeline(this.pipelineOf(pass.kernel));
+        compute.setPipeline(this.pipelines.get(pass.kernel) as GPUComputePipeline);
         compute.setBindGroup(0, mirrorOf(pass.memory).group);
         compute.setBindGroup(1, upload.group, [at]);
         if (pass.args[0] > 0) compute.dispatchWorkgroups(Math.ceil(pass.args[0] / THREADS));
@@ -89,19 +102,6 @@ export class SkinEncoder {
 
   private bind(group: number, resource: GPUBufferBinding): GPUBindGroup {
     return this.device.createBindGroup({ layout: this.layouts[group], entries: [{ binding: 0, resource }] });
-  }
-
-  private pipelineOf(entryPoint: string): GPUComputePipeline {
-    const { device, pipelines } = this;
-    this.module ??= device.createShaderModule({ code });
-    const pipeline =
-      pipelines.get(entryPoint) ??
-      device.createComputePipeline({
-        layout: device.createPipelineLayout({ bindGroupLayouts: this.layouts }),
-        compute: { module: this.module, entryPoint },
-      });
-    pipelines.set(entryPoint, pipeline);
-    return pipeline;
   }
 }
 

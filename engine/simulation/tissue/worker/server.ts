@@ -23,13 +23,8 @@ export class SolverServer {
     return Promise.all(calls.map(([name, ...args]) => (this[name] as (...args: unknown[]) => unknown)(...args)));
   }
 
-  /** Its `model` comes afterwards, in pieces. */
-  addModel(id: number, packed: Omit<PlainPacked, 'model'>, modelBytes: number): void {
-    this.models.set(id, revivePacked({ ...packed, model: new Uint8Array(modelBytes) }));
-  }
-
-  fillModel(id: number, at: number, piece: Uint8Array): void {
-    known(this.models, id).model.set(piece, at);
+  addModel(id: number, packed: PlainPacked): void {
+    this.models.set(id, revivePacked(packed));
   }
 
   addSolver(id: number, model: number): void {

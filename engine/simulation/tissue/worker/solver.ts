@@ -8,7 +8,7 @@ import type { Call } from './server.ts';
 /** What a solver needs of its back end. */
 export interface Outbox {
   /** Adds a call to the next batch. */
-  add<Result>(call: Call, receive?: (result: Result) => void, transfer?: ArrayBuffer): void;
+  add<Result>(call: Call, receive?: (result: Result) => void, transfer?: ArrayBuffer[]): void;
   /** Sends that batch now, however busy the worker is. It resolves when it is done, and rejects if the worker dies. */
   flush(): Promise<void>;
   holdMemory(id: number, contents: ArrayBuffer): void;
@@ -120,7 +120,7 @@ export class WorkerSolver implements Solver {
         [this.spare, this.shownBones] = [floats, askedBones];
         this.placeBones();
       };
-      outbox.add(['read', id, this.packed.drawn, spare], receive, spare?.buffer);
+      outbox.add(['read', id, this.packed.drawn, spare], receive, spare && [spare.buffer]);
       [this.drawing, this.spare] = [[], undefined];
     }
     for (const send of this.skins.values()) send();

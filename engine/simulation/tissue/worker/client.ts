@@ -1,6 +1,7 @@
+import { buffersOf, copyPausing } from '../../../core/transfer.ts';
 import { type KernelTimes, type Solver, sumTimes, type TissueBackend } from '../backend.ts';
 import type { PackedTissue } from '../packing/pack.ts';
-import { plainPacked } from '../packing/plain.ts';
+import { type PlainPacked, plainPacked } from '../packing/plain.ts';
 import type { Call } from './server.ts';
 import { type Outbox, WorkerSolver } from './solver.ts';
 
@@ -13,18 +14,15 @@ export interface ServerLink {
   stop(reason: Error): void;
 }
 
-/** Bytes of a model that are copied in one task. */
-const PIECE = 4e6;
-
 /** The CPU back end, in a worker. A frame is one message each way, and the next waits for the answer to the last. */
 export class WorkerBackend implements TissueBackend, Outbox {
   readonly kind = 'cpu';
   readonly inWorker = true;
   readonly adapter: string;
   private readonly solvers = new Set<WorkerSolver>();
-  private readonly models = new Map<PackedTissue, { readonly id: number; bytesSent: number }>();
+  private readonly models = new Map<PackedTissue, number>();
   private readonly memoryUsers = new Map<number, number>();
-  private readonly batch: { call: Call; receive?: (result: never) => void; transfer?: ArrayBuffer }[] = [];
+  private readonly batch: { call: Call; receive?: (result: never) => void; transfer?: ArrayBuffer[] }[] = [];
   private batchesOut = 0;
   private lastBatch: Promise<void> = Promise.resolve();
   /** The flush that is to follow `lastBatch`. */
@@ -46,14 +44,15 @@ export class WorkerBackend implements TissueBackend, Outbox {
   }
 
   async prepare(packed: PackedTissue): Promise<void> {
-    while (this.addPiece(packed)) await this.send().catch(() => {});
+    if (this.models.has(packed)) return;
+    const copy = await copyPausing(plainPacked(packed));
+    this.numberOf(packed, copy, buffersOf(copy));
   }
 
   createSolver(packed: PackedTissue): Solver {
-    while (this.addPiece(packed));
     const id = this.solversMade++;
     const solver = new WorkerSolver(id, packed, this);
-    this.add(['addSolver', id, this.models.get(packed)?.id as number]);
+    this.add(['addSolver', id, this.numberOf(packed, plainPacked(packed))]);
     this.solvers.add(solver);
     // The ticks in which it settles come next, and are not to be skipped.
     queueMicrotask(() => this.solvers.has(solver) && solver.seal());
@@ -82,7 +81,7 @@ export class WorkerBackend implements TissueBackend, Outbox {
     this.link.stop(new Error('its runtime was disposed of'));
   }
 
-  add<Result>(call: Call, receive?: (result: Result) => void, transfer?: ArrayBuffer): void {
+  add<Result>(call: Call, receive?: (result: Result) => void, transfer?: ArrayBuffer[]): void {
     this.batch.push({ call, receive, transfer });
   }
 
@@ -94,7 +93,9 @@ export class WorkerBackend implements TissueBackend, Outbox {
     this.add(['countBytes'], (bytes: number) => {
       this.bytesInUse = bytes;
     });
-    return this.send();
+    const sent = this.exchange(this.batch.splice(0));
+    this.lastBatch = sent.catch(() => {});
+    return sent;
   }
 
   holdMemory(id: number, contents: ArrayBuffer): void {
@@ -123,12 +124,6 @@ export class WorkerBackend implements TissueBackend, Outbox {
     return this.owed;
   }
 
-  private send(): Promise<void> {
-    const sent = this.exchange(this.batch.splice(0));
-    this.lastBatch = sent.catch(() => {});
-    return sent;
-  }
-
   private async exchange(batch: WorkerBackend['batch']): Promise<void> {
     const [calls, transfer] = [batch.map(({ call }) => call), batch.flatMap(({ transfer }) => transfer ?? [])];
     this.batchesOut++;
@@ -145,17 +140,11 @@ export class WorkerBackend implements TissueBackend, Outbox {
     }
   }
 
-  /** @returns Whether any of the model was still to send. */
-  private addPiece(packed: PackedTissue): boolean {
-    const { model, ...rest } = plainPacked(packed);
-    const known = this.models.get(packed);
-    const entry = known ?? { id: this.models.size, bytesSent: 0 };
-    if (!known) this.add(['addModel', entry.id, rest, model.length]);
-    this.models.set(packed, entry);
-    if (entry.bytesSent === model.length) return false;
-    const piece = model.slice(entry.bytesSent, entry.bytesSent + PIECE);
-    this.add(['fillModel', entry.id, entry.bytesSent, piece], undefined, piece.buffer);
-    entry.bytesSent += piece.length;
-    return true;
+  /** The first time, it also sends the model, which the worker then keeps. */
+  private numberOf(packed: PackedTissue, plain: PlainPacked, transfer?: ArrayBuffer[]): number {
+    const id = this.models.get(packed) ?? this.models.size;
+    if (!this.models.has(packed)) this.add(['addModel', id, plain], undefined, transfer);
+    this.models.set(packed, id);
+    return id;
   }
 }
