@@ -63,7 +63,7 @@ async function asHost(bytes: Uint8Array, marked = true) {
   return { scene, pose, frames: [0.2, 0.9].map(pose), warnings };
 }
 
-/** For each bone but the toes: its joint, and the box around the vertices that it carries most of. */
+/** For each bone: its joint, and the box around the vertices that it carries most of. */
 function asCharacter(model: Parameters<typeof standModel>[0]) {
   const { surface, carriers, rig } = standModel(model, figure);
   const boxes = rig.bones.map(({ centre }) => [...centre, ...centre]);
@@ -74,8 +74,16 @@ function asCharacter(model: Parameters<typeof standModel>[0]) {
       [box[axis], box[3 + axis]] = [Math.min(box[axis], x), Math.max(box[3 + axis], x)];
     }
   }
-  return rig.bones.flatMap(({ name, centre }, bone) =>
-    /Toes/.test(name) ? [] : [...centre, ...(/Foot/.test(name) ? [] : boxes[bone])],
+  return rig.bones.map(({ name, centre }, bone) => ({ name, numbers: [...centre, ...boxes[bone]] }));
+}
+
+/** Metres. Without toes, a foot carries more. */
+function stanceGap(ours: ReturnType<typeof asCharacter>, theirs: typeof ours, isToeless = false): number {
+  const [a, b] = [ours, theirs].map((bones) => bones.filter(({ name }) => !(isToeless && /Foot|Toes/.test(name))));
+  expect(a.map(({ name }) => name)).toEqual(b.map(({ name }) => name));
+  return largestGap(
+    a.flatMap(({ numbers }) => numbers),
+    b.flatMap(({ numbers }) => numbers),
   );
 }
 
@@ -137,8 +145,7 @@ describe.for(HABITS)('%s is as the clean file', (name) => {
     const clean = (await cleanOf(context)).character;
     for (const model of [await modelOf(bytes), readModel(findObjects((await inThree(bytes)).scene))]) {
       const ours = asCharacter(model);
-      expect(ours.length).toBe(clean.length);
-      expect(largestGap(ours, clean)).toBeLessThan(2e-3);
+      expect(stanceGap(ours, clean, isToeless)).toBeLessThan(2e-3);
     }
   });
 });
@@ -152,7 +159,7 @@ test('a mirrored file gives the mirrored walk, and a host may flip while it play
   hosts[0].scene.scale.x = -1;
   expect(gap([hosts[0].pose(0.2)], [hosts[1].frames[0]])).toBeLessThan(1e-6);
   const [ours, theirs] = [asCharacter(await modelOf(mirrored)), (await cleanOf(context)).character];
-  expect(largestGap(ours, theirs)).toBeLessThan(5e-3);
+  expect(stanceGap(ours, theirs)).toBeLessThan(5e-3);
 });
 
 test('with no names, toes or table, the skin tells left from right, and the match is called a guess', async (context) => {
@@ -170,7 +177,7 @@ test('a character compressed with Draco stands as the clean one, and plays as a 
   expect(bytes.length).toBeLessThan(clean.length / 2);
   const [ours, theirs] = [asCharacter(await modelOf(bytes)), (await cleanOf(context)).character];
   // Draco merges and rounds vertices.
-  expect(largestGap(ours, theirs)).toBeLessThan(0.02);
+  expect(stanceGap(ours, theirs)).toBeLessThan(0.02);
   expect(gap((await asClip('a.glb', bytes)).frames, (await cleanOf(context)).clip.frames)).toBeLessThan(1e-9);
 });
 
@@ -182,8 +189,7 @@ test('a character whose every joint hangs from the root stands as the clean one'
     for (const [i, joint] of joints.entries()) named('Rig').addChild(joint.setMatrix(matrices[i]));
   });
   const [ours, theirs] = [asCharacter(await modelOf(bytes)), (await cleanOf(context)).character];
-  expect(ours.length).toBe(theirs.length);
-  expect(largestGap(ours, theirs)).toBeLessThan(2e-3);
+  expect(stanceGap(ours, theirs)).toBeLessThan(2e-3);
 });
 
 test.for(['spacer-joints.bvh', 'zero-offsets.bvh'])('%s plays as the clean file', async (name, context) => {

@@ -13,7 +13,7 @@ const PELVIS_REACH = 0.4;
 
 /**
  * The joints that are no part of the body: controls, and copies of the armature. Each comes with the joint that it goes
- * with, which is its deforming twin if it has one, and otherwise its parent.
+ * with, which is its twin in the body if it has one, and otherwise its parent.
  */
 export function findControls(tree: JointTree, kept: readonly number[]): Map<number, number> {
   const { joints, labels, deforms } = tree;
@@ -30,6 +30,12 @@ export function findControls(tree: JointTree, kept: readonly number[]): Map<numb
     const { parent } = joints[joint];
     const twin = nearest(tree, joint, deforming.filter(isTwin.bind(null, joint)));
     if (twin !== undefined || controls.has(parent)) controls.set(joint, twin ?? parent);
+  }
+  // Where only the copy carries skin, as under a boot, its twin carries none.
+  const body = [...joints.keys()].filter((joint) => !controls.has(joint));
+  for (const [joint, leader] of controls) {
+    if (controls.has(leader))
+      controls.set(joint, nearest(tree, joint, body.filter(isTwin.bind(null, joint))) ?? leader);
   }
   return controls;
 }
