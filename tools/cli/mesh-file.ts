@@ -54,7 +54,7 @@ async function makeTets(file: string, options: MeshOptions, onWarning: (message:
   }
   const parts = await readSurfaces(bytes, file, readSibling);
   if (parts.length > 1) onWarning(`${file}: its ${parts.length} parts are meshed together as one shape.`);
-  const surface = toMetres(parts.length > 1 ? mendWinding(joinSurfaces(file, parts)) : parts[0], options.units);
+  const surface = toMetres(mendWinding(joinSurfaces(file, parts)), options.units);
   checkSize(surface.positions, surface.triangles);
   return coverSurface(surface, { tets: options.tets }).lattice;
 }
