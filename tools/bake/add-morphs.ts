@@ -6,8 +6,8 @@ import { joinTracks, readWeightTrack, type WeightTrack } from './weight-track.ts
 
 type Ranges = ShapeRecorder['ranges'];
 
-/** What a target costs beside its vertices, for each primitive: two accessors and three views, as JSON. */
-const TARGET_JSON_BYTES = 850;
+/** The most that a target costs beside its vertices, for each primitive: two accessors and three views, as JSON. */
+const TARGET_JSON_BYTES = 1100;
 
 /** How many vertices so many targets can move in all, for so many bytes more. */
 export function affordableVertices(file: CharacterFile, clips: readonly BakedClip[], targets: number, bytes: number) {
