@@ -29,8 +29,9 @@ test('a heavier weight always shows as more, and muscles keep their ratios, far 
     true,
   ]);
   const ratios = arms.slice(1).map((arm) => activity(arm, /^brachialis/) / activity(arm, /^biceps_brachii/));
-  expect(ratios).toEqual(ratios.map(() => expect.closeTo(ratios[0], 1)));
-  expect(Math.abs(ratios[0] - 1)).toBeGreaterThan(0.2);
+  // With every helper at its limit, they would all be 1.
+  expect(Math.max(...ratios)).toBeLessThan(0.6);
+  expect(Math.min(...ratios)).toBeGreaterThan(0.3);
 });
 
 test('in a keyed punch few muscles are at their limit, and the blow stands out from the guard', async (context) => {

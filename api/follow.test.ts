@@ -4,10 +4,11 @@ import { expect, test } from 'vitest';
 import { compare } from '../engine/authoring/emg/agreement.ts';
 import { mean } from '../engine/core/math.ts';
 import { samplePosture } from '../engine/simulation/motion/clip.ts';
+import { readTrial, WALK_START, walkAsBvh } from '../tools/bench/gait/rajagopal.ts';
 import { stepScene } from '../tools/run/step-scene.ts';
 import { scratchFolder, writeArmScene } from '../tools/testing/cli.ts';
 import { shippedClip } from '../tools/testing/clips.ts';
-import { readTrial, WALK_START, walkAsBvh } from '../tools/testing/rajagopal.ts';
+import { dataFor } from '../tools/testing/needs.ts';
 import { alongBones, threeRig } from '../tools/testing/rigs.ts';
 import { openRuntime, SKELETON_ONLY, stepFor, worldSurface } from '../tools/testing/runtime.ts';
 import type { Character, Runtime } from './node/index.ts';
@@ -33,7 +34,7 @@ const QUADRICEPS = /^(vastus|rectus_femoris).*_r$/;
 const FLEXORS = /^(biceps_brachii|brachialis|brachioradialis).*_r$/;
 
 test("a measured walk gives that walker's EMG and ground force", async (context) => {
-  const clip = { name: 'walk.bvh', bytes: new TextEncoder().encode(walkAsBvh(context)) };
+  const clip = { name: 'walk.bvh', bytes: new TextEncoder().encode(walkAsBvh(dataFor(context))) };
   const runtime = await openRuntime();
   const walker = await runtime.spawn('follow', { ...SKELETON_ONLY, clip });
   const { ground } = runtime.world.components.Following.support[walker.entity];
@@ -43,7 +44,7 @@ test("a measured walk gives that walker's EMG and ground force", async (context)
     ...groups.map((group) => activity(walker, group)),
     ...(ground?.forces.slice(foot + 1, foot + 3) ?? []),
   ]);
-  const [emg, plate] = ['electromyography.sto', 'grf_walk.mot'].map((name) => readTrial(context, name));
+  const [emg, plate] = ['electromyography.sto', 'grf_walk.mot'].map((name) => readTrial(dataFor(context), name));
   const measured = [
     ...['soleus', 'gastrocnemius', 'vastus_lateralis', 'tibialis_anterior'].map(emg),
     ...['ground_force_r_vy', 'ground_force_r_vx'].map(plate),

@@ -17,6 +17,7 @@ const BENCHES: Record<string, () => Promise<Bench>> = {
   bulge: async () => (await import('../bench/bulge.ts')).benchBulge,
   flesh: async () => (await import('../bench/flesh.ts')).benchFlesh,
   frame: async () => (await import('../bench/frame.ts')).benchFrame,
+  gait: async () => (await import('../bench/gait/bench.ts')).benchGait,
   train: async () => (await import('../bench/train.ts')).benchTrain,
   policy: async () => (await import('../bench/policy.ts')).benchPolicy,
 };

@@ -14,3 +14,5 @@ export function dataFile(context: TestContext, relativePath: string): string {
   const path = root && join(root, relativePath);
   return path && existsSync(path) ? path : skipWithout(context, `needs ${relativePath} under FASCICLE_DATA`);
 }
+
+export const dataFor = (context: TestContext) => (relativePath: string) => dataFile(context, relativePath);

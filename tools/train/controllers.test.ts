@@ -4,9 +4,9 @@ import { loadScene } from '../../api/scene.ts';
 import type { Site } from '../../engine/authoring/emg/sites.ts';
 import { wasTrainedOn } from '../../engine/simulation/control/controller.ts';
 import { clipSeconds } from '../../engine/simulation/motion/clip.ts';
-import { dataFile } from '../testing/needs.ts';
+import { santuzEmg } from '../bench/gait/santuz.ts';
+import { dataFile, dataFor } from '../testing/needs.ts';
 import { openRuntime, SKELETON_ONLY, stepFor } from '../testing/runtime.ts';
-import { santuzEmg } from '../testing/santuz.ts';
 import { Evaluator } from './evaluator.ts';
 import { follow } from './review.ts';
 import { bearLoad, endure, turnRates, withstandPushes } from './robustness.ts';
@@ -57,7 +57,7 @@ test('the walk treads softly, steers, takes nine pushes in ten, and shows a load
 
 test('the walk recruits its muscles as the five people whom its prior was not fitted to', (context) =>
   prove('walk', context, (evaluator, sites) => {
-    const others = santuzEmg(context, (_, index) => index >= 10);
+    const others = santuzEmg(dataFor(context), (_, index) => index >= 10);
     const { emg } = follow(
       evaluator,
       sites.map((site) => ({ ...site, envelope: others[site.channel] })),

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { santuzEmg } from '../../../tools/bench/gait/santuz.ts';
 import { shippedClip } from '../../../tools/testing/clips.ts';
-import { santuzEmg } from '../../../tools/testing/santuz.ts';
+import { dataFor } from '../../../tools/testing/needs.ts';
 import { humanFigure } from '../human/generate.ts';
 import { compare, EmgTrace } from './agreement.ts';
 import type { Channel } from './channels.ts';
@@ -51,7 +52,7 @@ test('activations that follow the envelopes score in full, and half a cycle late
 });
 
 test('the shipped bursts describe the five walkers that they were not fitted to', (context) => {
-  const others = santuzEmg(context, (_, index) => index >= 10);
+  const others = santuzEmg(dataFor(context), (_, index) => index >= 10);
   for (const [channel, { mean }] of Object.entries(walkingEmg())) {
     expect(compare(mean, others[channel as Channel]).correlation).toBeGreaterThan(0.93);
   }

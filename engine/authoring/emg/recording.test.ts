@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { dataFile } from '../../../tools/testing/needs.ts';
-import { santuzEmg } from '../../../tools/testing/santuz.ts';
+import { santuzEmg } from '../../../tools/bench/gait/santuz.ts';
+import { dataFile, dataFor } from '../../../tools/testing/needs.ts';
 import { largestGap } from '../../../tools/testing/states.ts';
 import { Random } from '../../../tools/train/random.ts';
 import { mean } from '../../core/math.ts';
@@ -80,7 +80,7 @@ test.for<[string, string, RecordingOptions?]>([
 test("a raw trial gives the envelopes that its authors' own software made of it", (context) => {
   const text = (name: string) => readFileSync(dataFile(context, `emg/santuz/${name}.csv`), 'utf8');
   const ours = read(text('raw_ID0012'), { strikes: strikesFrom(readColumns(text('raw_ID0012_events'), 'e'), 'e') });
-  const theirs = santuzEmg(context, (subject) => subject.startsWith('ID0012'));
+  const theirs = santuzEmg(dataFor(context), (subject) => subject.startsWith('ID0012'));
   const correlations = CHANNEL_NAMES.map((name) => compare(ours[name]?.mean ?? [], theirs[name]).correlation);
   expect(mean(correlations)).toBeGreaterThan(0.9);
 });

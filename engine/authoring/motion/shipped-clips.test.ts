@@ -6,7 +6,7 @@ import { dataFile } from '../../../tools/testing/needs.ts';
 import { largestGap } from '../../../tools/testing/states.ts';
 import { posePoint } from '../../core/geometry/poses.ts';
 import { readMassFigure } from '../../formats/mass.ts';
-import { type Clip, samplePosture } from '../../simulation/motion/clip.ts';
+import { type Clip, clipSeconds, samplePosture } from '../../simulation/motion/clip.ts';
 import { findBone } from '../../simulation/skeleton/edits.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { centreOfMass, floorClearance, poseFigure, rotationAt } from '../../simulation/skeleton/kinematics.ts';
@@ -35,6 +35,10 @@ const STANCES: Record<string, number[][]> = {
   run: [
     [0.015, 0.42],
     [0.515, 0.92],
+  ],
+  'fast-run': [
+    [0.015, 0.31],
+    [0.515, 0.81],
   ],
   kick: [
     [0, 1],
@@ -97,27 +101,31 @@ function kinks(clip: Clip): number[] {
 }
 
 describe.for(Object.keys(FIGURES))('on %s', (who) => {
-  test.for(['walk', 'run', 'kick', 'squat', 'swim'])('%s loops within the limits, on planted feet', (name, context) => {
-    const figure = FIGURES[who](context);
-    const clip = shippedClip(figure, name);
-    expect(largestGap(clip.frames[0].with(2, 0), clip.frames[clip.frames.length - 1].with(2, 0))).toBeLessThan(1e-12);
-    const [seam, ...others] = kinks(clip);
-    expect(seam).toBeLessThanOrEqual(1.05 * Math.max(...others));
-    expect(Math.max(...others)).toBeLessThan(0.03);
-    expectWithinLimits(figure, clip);
-    expect(Math.min(...clip.frames.map((frame) => floorClearance(figure, frame)))).toBeGreaterThan(-1e-9);
-    for (const [side, stance] of (STANCES[name] ?? []).entries()) {
-      const frames = footCorners(figure, clip, side, stance);
-      expect(Math.max(...frames.map(lowest))).toBeLessThan(1e-9);
-      expect(slide(frames)).toBeLessThan(1e-9);
-    }
-  });
+  test.for(['walk', 'run', 'fast-run', 'kick', 'squat', 'swim'])(
+    '%s loops within the limits, on planted feet',
+    (name, context) => {
+      const figure = FIGURES[who](context);
+      const clip = shippedClip(figure, name);
+      expect(largestGap(clip.frames[0].with(2, 0), clip.frames[clip.frames.length - 1].with(2, 0))).toBeLessThan(1e-12);
+      const [seam, ...others] = kinks(clip);
+      expect(seam).toBeLessThanOrEqual(1.05 * Math.max(...others));
+      expect(Math.max(...others)).toBeLessThan(0.03);
+      expectWithinLimits(figure, clip);
+      expect(Math.min(...clip.frames.map((frame) => floorClearance(figure, frame)))).toBeGreaterThan(-1e-9);
+      for (const [side, stance] of (STANCES[name] ?? []).entries()) {
+        const frames = footCorners(figure, clip, side, stance);
+        expect(Math.max(...frames.map(lowest))).toBeLessThan(1e-9);
+        expect(slide(frames)).toBeLessThan(1e-9);
+      }
+    },
+  );
 });
 
 test.for([
   ['walk', 0, [0.66, 0.94]],
   // It leaves the floor at 0.42, and is 9 mm clear at 0.50.
   ['run', 0, [0.51, 0.95]],
+  ['fast-run', 0, [0.37, 0.95]],
   ['kick', 1, [0.29, 0.7]],
 ] as const)('in the %s, the swinging foot clears the floor by a centimetre', ([name, side, swing]) => {
   const frames = footCorners(human, shippedClip(human, name), side, [...swing]);
@@ -148,14 +156,21 @@ test.for(['kick', 'squat'])('in the %s, the centre of mass stays well over the f
   }
 });
 
-test('the runner falls freely between steps, and never needs more grip than a floor gives', () => {
-  const run = shippedClip(human, 'run');
-  const accelerations = centreAccelerations(human, run);
-  const flight = accelerations.filter((_, i) => floorClearance(human, run.frames[i]) > 1e-3);
-  expect(flight.length / accelerations.length).toBeGreaterThan(0.12);
-  for (const acceleration of flight) expect(vec3d.distance(acceleration, [0, -9.81, 0])).toBeLessThan(1e-3);
-  for (const [x, y, z] of accelerations) expect(Math.hypot(x, z)).toBeLessThan(0.4 * (y + 9.81) + 1e-3);
-});
+test.for([
+  ['run', 2, 0.12],
+  ['fast-run', 3.2, 0.3],
+] as const)(
+  'in the %s, the runner falls freely between steps, and never needs more grip than a floor gives',
+  ([name, speed, aloft]) => {
+    const run = shippedClip(human, name);
+    expect((run.frames[run.frames.length - 1][2] - run.frames[0][2]) / clipSeconds(run)).toBeCloseTo(speed, 1);
+    const accelerations = centreAccelerations(human, run);
+    const flight = accelerations.filter((_, i) => floorClearance(human, run.frames[i]) > 1e-3);
+    expect(flight.length / accelerations.length).toBeGreaterThan(aloft);
+    for (const acceleration of flight) expect(vec3d.distance(acceleration, [0, -9.81, 0])).toBeLessThan(1e-3);
+    for (const [x, y, z] of accelerations) expect(Math.hypot(x, z)).toBeLessThan(0.4 * (y + 9.81) + 1e-3);
+  },
+);
 
 test.for(['walk', 'run', 'kick', 'squat', 'swim'])('preparing the %s leaves it where it is', (name) => {
   const clip = shippedClip(human, name);

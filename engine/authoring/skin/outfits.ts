@@ -4,9 +4,11 @@ import type { SkinModel } from '../../simulation/skin/model.ts';
 import type { Outfit } from '../../simulation/skin/outfit.ts';
 import type { Envelope } from '../../simulation/skin/shell.ts';
 import { matrixOfPose, unitNormals } from '../../simulation/skin/skinning.ts';
+import { curlFingers, relaxFingers } from './relax-hands.ts';
 import type { Stance } from './stance.ts';
 
-export function builtInOutfit(envelope: Envelope): Outfit {
+export function builtInOutfit(flatHanded: Envelope): Outfit {
+  const envelope = curlFingers(flatHanded);
   const { rig, bindPoses, figurePoses, positions, triangles, joints, weights } = envelope;
   const nodes = rig.bones.map(({ name, parent, centre }, bone) => {
     return { name, parent, matrix: mat4d.translation(posePoint(bindPoses, bone, centre, [0, 0, 0])) };
@@ -36,7 +38,15 @@ export function builtInOutfit(envelope: Envelope): Outfit {
   };
 }
 
-export function characterOutfit(model: SkinModel, { matrices, ...stance }: Stance): Outfit {
+export function characterOutfit(model: SkinModel, stood: Stance): Outfit {
+  const { matrices, ...stance } = stood;
   const bindPoses = restPoses(stance.rig.bones.length);
-  return { ...stance, model, isBuiltIn: false, restMatrices: matrices, bindMatrices: matrices, bindPoses };
+  return {
+    ...stance,
+    model,
+    isBuiltIn: false,
+    restMatrices: relaxFingers(model, stood),
+    bindMatrices: matrices,
+    bindPoses,
+  };
 }

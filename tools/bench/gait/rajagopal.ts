@@ -1,25 +1,26 @@
 import { readFileSync } from 'node:fs';
-import type { TestContext } from 'vitest';
-import type { Vec3 } from '../../engine/core/geometry/vectors.ts';
-import { type BvhJoint, writeBvh } from '../../engine/formats/bvh.ts';
-import { readColumns } from '../../engine/formats/columns.ts';
-import { dataFile } from './needs.ts';
+import type { Vec3 } from '../../../engine/core/geometry/vectors.ts';
+import { type BvhJoint, writeBvh } from '../../../engine/formats/bvh.ts';
+import { readColumns } from '../../../engine/formats/columns.ts';
+import type { Data } from './data.ts';
 
 // One walk of Rajagopal et al. (IEEE Trans. Biomed. Eng. 63, 2016), whose angles, forces and EMG are on one clock.
 
 /** The time of the first row of angles, seconds. */
 export const WALK_START = 0.45;
+/** The mean of the plates' upward force over a stride is the weight of this, kg. */
+export const WALKER = { mass: 85 };
 /** Of the 1000 rows a second. */
 const STRIDE = 10;
 
-export function readTrial(context: TestContext, name: string): (column: string) => number[] {
-  const columns = readColumns(readFileSync(dataFile(context, `emg/rajagopal/${name}`), 'utf8'), name);
+export function readTrial(data: Data, name: string): (column: string) => number[] {
+  const columns = readColumns(readFileSync(data(`emg/rajagopal/${name}`), 'utf8'), name);
   return (wanted) => columns.find((column) => column.name.split('/').includes(wanted))?.read() ?? [];
 }
 
 /** The joint angles on a rig like OpenSim's, which faces +X with its arms down, and has no neck. */
-export function walkAsBvh(context: TestContext): string {
-  const read = readTrial(context, 'coordinates.sto');
+export function walkAsBvh(data: Data): string {
+  const read = readTrial(data, 'coordinates.sto');
   const joints: BvhJoint[] = [];
   const columns: number[][] = ['tx', 'ty', 'tz'].map((axis) => read(`pelvis_${axis}`));
   const add = (name: string, parent: number, offset: Vec3, angles: Record<string, number>, endSite?: Vec3) => {

@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { PHYSICS_REVISION } from '../../../engine/core/physics-revision.ts';
+import { dataFor } from '../../testing/needs.ts';
+import { openRuntime } from '../../testing/runtime.ts';
+import { measureGait } from './bench.ts';
+
+test('follow mode agrees with measured people as well as the manual says', async (context) => {
+  const runtime = await openRuntime({ onWarning() {} });
+  const { heldOut, tuned, momentArms } = await measureGait(runtime, dataFor(context), PHYSICS_REVISION);
+  expect(heldOut.santuz.mean).toBeGreaterThan(0.4);
+  expect(heldOut.santuz.channels.peroneusLongus).toBeGreaterThan(0.35);
+  expect(heldOut.schwartz.mean).toBeGreaterThan(0.45);
+  expect(tuned.emg.mean).toBeGreaterThan(0.6);
+  expect(tuned.emg.channels.medial_hamstrings).toBeGreaterThan(0.7);
+  expect(Math.max(tuned.peaks.gastrocnemius, tuned.peaks.rectus_femoris)).toBeLessThan(0.7);
+  for (const { correlation, peak } of Object.values(tuned.moments)) {
+    expect(correlation).toBeGreaterThan(0.8);
+    expect(Math.abs(peak - 1)).toBeLessThan(0.35);
+  }
+  expect(momentArms.near).toBeGreaterThan(0.95);
+  const extensors = momentArms.misses.filter(
+    ({ muscle, coordinate }) => /maximus|semi|biceps/.test(muscle) && coordinate === 'hip_flexion_r',
+  );
+  expect(extensors.filter(({ degrees }) => degrees < 120)).toEqual([]);
+});
