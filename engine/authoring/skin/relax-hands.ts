@@ -13,8 +13,8 @@ import type { Stance } from './stance.ts';
 const RELAXED = { knuckle: [24 * DEGREE, 32 * DEGREE], middle: [30 * DEGREE, 42 * DEGREE] };
 /** The last joint follows the middle one by this share. */
 const LAST_JOINT = 0.5;
-/** A relaxed thumb lies no further than this from the line of the hand. */
-const THUMB = 30 * DEGREE;
+/** A relaxed thumb's first two bones lie no further than this from the line of the hand. */
+const THUMB = [45 * DEGREE, 28 * DEGREE];
 
 type Vector = number[];
 
@@ -64,13 +64,10 @@ export function relaxFingers({ nodes }: SkinModel, { rig, joints, matrices, surf
       turn(middle, axis, more);
       turn(last, axis, LAST_JOINT * more);
     }
-    const [base, middle, last] = digits[0];
-    for (const [joint, tip] of [
-      [base, last],
-      [middle, last],
-    ]) {
-      const out = angleBetween(towards(joint, tip), along) - THUMB;
-      if (out > 0) turn(joint, vec3n.cross(towards(joint, tip), along), joint === base ? out / 2 : out);
+    for (const [i, most] of THUMB.entries()) {
+      const direction = towards(digits[0][i], digits[0][i + 1]);
+      const out = angleBetween(direction, along) - most;
+      if (out > 0) turn(digits[0][i], vec3n.cross(direction, along), out);
     }
   }
   return relaxed;
