@@ -14,9 +14,9 @@ const FULL_BRACE = 0.7;
  * What gives half of that: the slowing of a limb's end (m/s²), the power that a support takes out of the body (W), and an
  * outside force (N). A walker's step has about half of the first two.
  */
-const HALF_BRACE = { stop: 45, impact: 300, load: 30 * GRAVITY };
+const HALF_BRACE = { stop: 55, impact: 200, load: 30 * GRAVITY };
 /** A hand or a foot is stiffened by this share of its limb's tension, and a joint of the trunk by this share. */
-const SHARE = { end: 0.5, trunk: 0.5 };
+const SHARE = { end: 0.3, trunk: 0.5 };
 
 const [before, middle, after] = [0, 1, 2].map(() => new Float64Array(3));
 

@@ -26,7 +26,7 @@ const TURN = { share: 0.7, most: 0.3 };
  * The push's slope changes by these shares on a foot with little of the weight. A heel that lands first stops the leg's own
  * fall, and brakes the body only later. A leg that is leaving pushes along its shank.
  */
-const UNLOADED = { ahead: -1, behind: 0.3 };
+const UNLOADED = { ahead: -1, behind: 0.4 };
 const FORWARD = [0, 0, 1];
 
 const [ahead, ankle, hips, pressure, force, goal] = Array.from({ length: 6 }, () => new Float64Array(3));
