@@ -4,6 +4,7 @@ import { findSites, type Site } from '../engine/authoring/emg/sites.ts';
 import { walkingEmg } from '../engine/authoring/emg/walking.ts';
 import { InputError } from '../engine/core/errors.ts';
 import { readColumns } from '../engine/formats/columns.ts';
+import { atRevision } from '../engine/simulation/skeleton/figure.ts';
 import type { EmgDescription } from '../scenes/schema.ts';
 import { MAX_MEGABYTES } from './limits.ts';
 import { type Platform, readText } from './platform.ts';
@@ -13,7 +14,13 @@ import type { SceneCharacter } from './scene.ts';
 export async function loadEmg(platform: Platform, character: SceneCharacter, from: string): Promise<Site[]> {
   const { description, figure, motion } = character;
   if (!description.emg) return [];
-  return findSites(figure, motion.target, await loadReference(platform, description.emg, from), `${from} emg`);
+  // Lines count by their forces of revision 1, so that a stored controller keeps its prior and its score.
+  return findSites(
+    atRevision(figure, 1),
+    motion.target,
+    await loadReference(platform, description.emg, from),
+    `${from} emg`,
+  );
 }
 
 async function loadReference(platform: Platform, description: EmgDescription, from: string): Promise<EmgReference> {
