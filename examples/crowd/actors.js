@@ -17,19 +17,9 @@ const CLIPS = [
   'clips/side-bend.json',
   'clips/bow.json',
 ];
-/** Metres across and ahead. The first stands in front. */
-const PLACES = [
-  [0, 1.6],
-  [-1.3, 0.8],
-  [1.3, 0.8],
-  [-2.7, 0],
-  [2.8, 0],
-  [-1, -2.2],
-  [1, -2.2],
-  [-3, -2.4],
-  [3.1, -2.4],
-  [5, -2.8],
-];
+/** Metres across, in two rows of five. The second shows through the gaps in the first. */
+const PLACES = [-0.3, -1.5, 0.9, -2.7, 2.1, -1.3, 2.2, 0.45, -3.05, 3.9];
+const ROWS = [1.2, -1.5];
 const HEIGHT = 1.75;
 
 export const COUNT = PLACES.length;
@@ -47,7 +37,7 @@ export async function readModel(file) {
 
 export async function createActor(runtime, index, gltf) {
   const root = new Group();
-  root.position.set(PLACES[index][0], 0, PLACES[index][1]);
+  root.position.set(PLACES[index], 0, ROWS[Math.floor(index / 5)]);
   const actor = await (gltf?.animations.length ? playOwnClip : playOurClip)(runtime, root, index, gltf);
   const remove = () => {
     actor.view.character.despawn();
@@ -76,6 +66,7 @@ async function playOurClip(runtime, root, index, gltf) {
     throw error;
   });
   root.add(view);
+  if (CLIPS[index].includes('flex')) character.tension = 0.7;
   // A walk or a run is drawn on the spot.
   const update = () => {
     const [x, , z] = character.jointPosition();

@@ -37,7 +37,11 @@ function load(file) {
 }
 
 load();
-chooser.onchange = () => chooser.files[0] && load(chooser.files[0]);
+chooser.onchange = () => {
+  if (chooser.files[0]) load(chooser.files[0]);
+  // So that a file can be chosen again, once it is mended.
+  chooser.value = '';
+};
 addEventListener('dragover', (event) => event.preventDefault());
 addEventListener('drop', (event) => {
   event.preventDefault();

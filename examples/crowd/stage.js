@@ -31,15 +31,15 @@ Object.assign(key.shadow, { normalBias: 0.02, radius: 2 });
 Object.assign(key.shadow.camera, { left: -6, right: 6, top: 6, bottom: -6, far: 20 });
 const rim = new DirectionalLight(0x9fc0ff, 2);
 rim.position.set(6, 3, -4);
-const floor = new Mesh(new CircleGeometry(40).rotateX(-Math.PI / 2), new MeshLambertMaterial({ color: 0x3a414d }));
+const floor = new Mesh(new CircleGeometry(40).rotateX(-Math.PI / 2), new MeshLambertMaterial({ color: 0x5c6068 }));
 floor.receiveShadow = true;
-scene.add(key, rim, new HemisphereLight(0xcfdcff, 0x50423a, 0.8), floor);
+scene.add(key, rim, new HemisphereLight(0xcfdcff, 0x6a584c, 1.1), floor);
 
-export const camera = new PerspectiveCamera(32);
+export const camera = new PerspectiveCamera(30);
 camera.position.set(0, 2.1, 7.2);
 const orbit = new OrbitControls(camera, renderer.domElement);
 Object.assign(orbit, { maxDistance: 16, maxPolarAngle: Math.PI / 2, zoomToCursor: true });
-orbit.target.set(0, 0.9, 0);
+orbit.target.set(0, 0.85, 0);
 orbit.update();
 
 function resize() {

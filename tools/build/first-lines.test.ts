@@ -16,8 +16,11 @@ const BEFORE = `import { PerspectiveCamera, Scene, WebGLRenderer } from 'three';
   const [scene, camera, webgl] = [new Scene().add(gltf.scene), new PerspectiveCamera(), new WebGLRenderer()];
   camera.position.z = 3;
   const renderer = { setAnimationLoop: (loop) => (renderer.loop = loop), render() {} };
-  const vertices = () => gltf.scene.getObjectByName('upper').geometry.attributes.position.array;
-  const rest = vertices().slice();`;
+  const vertices = () => {
+    const { position } = gltf.scene.getObjectByName('upper').geometry.attributes;
+    return Array.from({ length: 3 * position.count }, (_, i) => position.getComponent(Math.floor(i / 3), i % 3));
+  };
+  const rest = vertices();`;
 
 const AFTER = `const [hero] = runtime.characters;
   const reach = () => Math.hypot(...hero.jointPosition('leftHand').map((x, i) => x - hero.jointPosition('leftUpperArm')[i]));
@@ -28,9 +31,9 @@ const AFTER = `const [hero] = runtime.characters;
   const refusal = await (async () => gltf.scene.clone())().catch((error) => error.message);
   window.result = { quality: hero.quality, bent: reach() / straight, moved, drawn: webgl.info.render.calls, refusal };`;
 
-/** The builder, the mesher, the solver on either back end, and MuJoCo. */
+/** The builder, the mesher, the solver on either back end, any WGSL, MuJoCo, and the workers, which hold copies of those. */
 const HEAVY =
-  /authoring\/(anatomy\/build|meshing\/|skin\/build-shell)|tissue\/(cpu\/backend|gpu\/)|generated\/(tissue|wgsl)|@mujoco|worker\//;
+  /authoring\/(anatomy\/build|meshing\/|skin\/build-shell)|tissue\/(cpu\/backend|gpu\/)|tissue-wasm|-wgsl|@mujoco|embedded:worker/;
 
 test("the guide's first lines move a mixer's character, for under 2 MB and with no solver", async (context) => {
   const lines = firstCode('docs/guide/getting-started.md');

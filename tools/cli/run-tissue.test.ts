@@ -46,3 +46,22 @@ test('tets without tissue, or a misspelt setting, are refused', () => {
   const misspelt = run(writeArmScene(folder, {}, { tissue: { fibers: false } }));
   expect([misspelt.status, misspelt.stderr]).toEqual([2, expect.stringContaining('"fibers"')]);
 });
+
+test('learned muscles are given a skin to move, and it is what the pictures show', () => {
+  const out = scratchFolder();
+  const { stderr, status } = run(
+    'follow',
+    '--quality',
+    'learned',
+    '--seconds',
+    '0.1',
+    '--out',
+    out,
+    '--save',
+    'picture',
+  );
+  expect(status, stderr).toBe(0);
+  const { data } = PNG.sync.read(readFileSync(join(out, 'pictures/00000.png')));
+  const isSkin = (at: number) => at % 4 === 0 && data[at] > data[at + 2] + 40 && data[at] < 1.5 * data[at + 1];
+  expect(data.filter((_, at) => isSkin(at)).length).toBeGreaterThan(40_000);
+});

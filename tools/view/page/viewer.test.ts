@@ -4,6 +4,7 @@ import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { isFlesh, openPage, readPixels } from '../../testing/browser.ts';
 import { scratchFolder, writeArmScene } from '../../testing/cli.ts';
+import { mannequin, writeGlb } from '../../testing/mannequin.ts';
 import { dataFile } from '../../testing/needs.ts';
 import { startViewer } from '../../testing/viewer.ts';
 
