@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { Vector3 } from 'three';
+import { Group, Matrix4, Skeleton, SkinnedMesh, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { compare } from '../engine/authoring/emg/agreement.ts';
 import { mean } from '../engine/core/math.ts';
@@ -183,6 +183,26 @@ test('a host that is put elsewhere, or gives no numbers, strains nothing', async
     expect(Math.max(...trace(runtime, 10, () => activity(hero, /./)))).toBeLessThan(1.2 * standing);
     expect(hero.jointPosition()[0]).toBeCloseTo(50);
   }
+});
+
+test('a model whose parts each list only their own bones, in their own bind space, is followed as a whole', async () => {
+  const runtime = await openRuntime();
+  const [whole, parted] = [await runtime.spawn('follow', SKELETON_ONLY), await runtime.spawn('follow', SKELETON_ONLY)];
+  const { skeleton, pose } = threeRig(whole.figure, { axes: alongBones });
+  const parts = [/head|neck|hest|spine|hips/, /Foot|Toes/, /hest|Shoulder|Arm|Hand/, /hips|Leg|Foot/].map(
+    (names, i) => {
+      const bones = skeleton.bones.filter(({ name }) => names.test(name));
+      const space = new Matrix4().makeRotationY(i).setPosition(i, 0, 0);
+      const inverses = bones.map(({ matrixWorld }) => matrixWorld.clone().invert().multiply(space));
+      return Object.assign(new SkinnedMesh(), { skeleton: new Skeleton(bones, inverses) });
+    },
+  );
+  new Group().add(skeleton.bones[0], ...parts);
+  pose(samplePosture(shippedClip(whole.figure, 'walk'), 0.3));
+  await whole.follow(skeleton);
+  await parted.follow(parts[0].skeleton);
+  stepFor(runtime, 2);
+  expect([...parted.poses]).toEqual([...whole.poses].map((value) => expect.closeTo(value, 5)));
 });
 
 test('what cannot be followed says why', async () => {

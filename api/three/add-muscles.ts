@@ -1,4 +1,4 @@
-import type { Object3D } from 'three';
+import type { Object3D, SkinnedMesh } from 'three';
 import { InputError } from '../../engine/core/errors.ts';
 import { pause } from '../../engine/core/pause.ts';
 import type { Runtime } from '../runtime.ts';
@@ -22,7 +22,10 @@ export async function addMuscles(
 ): Promise<SkinView> {
   if (!model?.isObject3D) throw new InputError('addMuscles', 'it was given no Object3D', "Give a glTF's `scene`.");
   const { roots, meshes } = findObjects(model);
-  const skeleton = meshes.map((mesh) => mesh.skeleton).sort((a, b) => b.bones.length - a.bones.length)[0];
+  // Hair and clothes may come on armatures of their own.
+  const vertices = ({ geometry }: SkinnedMesh) => geometry.attributes.position?.count ?? 0;
+  const bones = ({ skeleton }: SkinnedMesh) => skeleton.bones.length;
+  const skeleton = [...meshes].sort((a, b) => bones(b) - bones(a) || vertices(b) - vertices(a)).at(0)?.skeleton;
   if (!skeleton) throw new InputError(model.name || 'the model', 'it has no skinned mesh', 'Give a rigged humanoid.');
   const beforeRead = () => {
     for (const root of roots) root.updateWorldMatrix(true, true);

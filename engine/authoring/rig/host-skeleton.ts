@@ -34,6 +34,8 @@ export interface HostSkeleton {
   beforeRead?(): void;
 }
 
+type HostBone = HostSkeleton['bones'][number];
+
 /** A host's legs may be this many times longer or shorter than the figure's. */
 const MOST_SCALE = 10;
 
@@ -46,14 +48,10 @@ export function readHost(figure: Figure, skeleton: HostSkeleton, place: string, 
       "Give a skinned mesh's `skeleton`.",
     );
   }
-  const { bones, boneInverses }: HostSkeleton = skeleton;
   skeleton.beforeRead?.();
+  const { bones, bound, meshes } = armatureOf(skeleton);
   const posed = () => bones.map(({ matrixWorld }) => Array.from<number>(matrixWorld.elements));
-  const bound = posed().map((matrix, i): number[] =>
-    boneInverses?.[i] ? mat4n.inverse(Array.from(boneInverses[i].elements)) : matrix,
-  );
   const joints = jointsOf(bones, place);
-  const meshes = skeleton.meshes ?? meshesOn(skeleton, bound);
   const learn = (given: MatchOptions) =>
     poseReader(figure, bones, skinnedSkeleton(joints, bound, posed(), meshes), place, given);
   // A game may flip its character at any time, to face the other way.
@@ -71,7 +69,7 @@ export function readHost(figure: Figure, skeleton: HostSkeleton, place: string, 
 
 function poseReader(
   figure: Figure,
-  bones: HostSkeleton['bones'],
+  bones: readonly HostBone[],
   source: SourceSkeleton,
   place: string,
   options: MatchOptions,
@@ -106,7 +104,7 @@ function poseReader(
   };
 }
 
-function jointsOf(bones: HostSkeleton['bones'], place: string) {
+function jointsOf(bones: readonly HostBone[], place: string) {
   const indices = new Map<object, number>(bones.map((bone, index) => [bone, index]));
   return bones.map((bone) => {
     const line = new Set<object>([bone]);
@@ -123,7 +121,7 @@ function jointsOf(bones: HostSkeleton['bones'], place: string) {
 interface HostObject {
   readonly parent?: HostObject | null;
   readonly children?: readonly HostObject[];
-  readonly skeleton?: Pick<HostSkeleton, 'bones'>;
+  readonly skeleton?: HostSkeleton;
   readonly bindMatrix?: HostMatrix;
   readonly geometry?: { readonly attributes: Readonly<Record<string, HostAttribute | undefined>> };
 }
@@ -133,26 +131,61 @@ interface HostAttribute {
   getComponent(vertex: number, component: number): number;
 }
 
-/** The skinned meshes that a skeleton moves, if they are in the same scene graph. */
-function meshesOn(skeleton: HostSkeleton, bound: readonly number[][]): SkinWeights[] {
-  let root = skeleton.bones[0] as HostObject | undefined;
-  while (root?.parent) root = root.parent;
-  const objects = new Set(root ? [root] : []);
-  for (const { children = [] } of objects) for (const child of children) objects.add(child);
+/**
+ * A skeleton's bones and bind pose, and the skinned meshes that they move, if those are in the same scene graph.
+ * Each part of a model may list only the bones that it uses, so every skeleton that shares a bone is taken in.
+ */
+function armatureOf(skeleton: HostSkeleton) {
+  const bound = bindPoseOf(skeleton);
+  const waiting = new Set(
+    skeleton.meshes ? [] : sceneOf(skeleton.bones[0] as HostObject).filter((object) => object.skeleton),
+  );
+  const parts: HostObject[] = [];
+  for (const shared of bound.keys()) {
+    for (const part of waiting) {
+      if (!part.skeleton?.bones.includes(shared)) continue;
+      const own = bindPoseOf(part.skeleton);
+      // Each may be bound in a space of its own, as a quantised mesh is.
+      const change = mat4n.multiply(bound.get(shared) as number[], mat4n.inverse(own.get(shared) as number[]));
+      for (const [bone, matrix] of own) if (!bound.has(bone)) bound.set(bone, mat4n.multiply(change, matrix));
+      waiting.delete(part);
+      parts.push(part);
+    }
+  }
+  const bones = [...bound.keys()];
+  return { bones, bound: [...bound.values()], meshes: skeleton.meshes ?? parts.map((part) => weightsOf(part, bones)) };
+}
+
+function bindPoseOf({ bones, boneInverses }: HostSkeleton): Map<HostBone, number[]> {
+  return new Map(
+    bones.map((bone, i) => [
+      bone,
+      boneInverses?.[i] ? mat4n.inverse(Array.from(boneInverses[i].elements)) : Array.from(bone.matrixWorld.elements),
+    ]),
+  );
+}
+
+/** Every object in the scene graph that `object` is in. */
+function sceneOf(object: HostObject | undefined): HostObject[] {
+  const objects = new Set(object ? [object] : []);
+  for (const { parent, children = [] } of objects) {
+    for (const next of [parent, ...children]) if (next) objects.add(next);
+  }
+  return [...objects];
+}
+
+function weightsOf({ skeleton, geometry, bindMatrix }: HostObject, bones: readonly HostBone[]): SkinWeights {
   const read = (from: HostAttribute | undefined, width: number) => {
     const out = new Float32Array(width * (from?.count ?? 0));
     for (let i = 0; from && i < out.length; i++) out[i] = from.getComponent(Math.floor(i / width), i % width);
     return out;
   };
-  return [...objects]
-    .filter((object) => object.skeleton?.bones === skeleton.bones)
-    .map(({ geometry, bindMatrix }) => ({
-      positions: read(geometry?.attributes.position, 3),
-      joints: new Uint16Array(read(geometry?.attributes.skinIndex, 4)),
-      weights: read(geometry?.attributes.skinWeight, 4),
-      skeleton: [...bound.keys()],
-      inverseBinds: bound.map((matrix) =>
-        mat4n.multiply(mat4n.inverse(matrix), Array.from(bindMatrix?.elements ?? mat4n.identity())),
-      ),
-    }));
+  const bind = Array.from(bindMatrix?.elements ?? mat4n.identity());
+  return {
+    positions: read(geometry?.attributes.position, 3),
+    joints: new Uint16Array(read(geometry?.attributes.skinIndex, 4)),
+    weights: read(geometry?.attributes.skinWeight, 4),
+    skeleton: skeleton?.bones.map((bone) => bones.indexOf(bone)) ?? [],
+    inverseBinds: skeleton?.boneInverses?.map(({ elements }) => mat4n.multiply(Array.from(elements), bind)) ?? [],
+  };
 }
