@@ -29,7 +29,7 @@ export const SLACK = { legs: 1.15, above: 1.25 };
 
 /**
  * The least moves that bring each muscle near to the moment arms of Rajagopal et al. (IEEE Trans. Biomed. Eng. 63, 2016),
- * whose model has wrapping surfaces. Slack makes a stretched hip's front and calf resist.
+ * whose model has wrapping surfaces. Slack makes a stretched hip's front, thigh and calf resist.
  */
 // biome-ignore format: a table
 export const CALIBRATIONS: Readonly<Record<string, Calibration>> = {
@@ -44,10 +44,10 @@ export const CALIBRATIONS: Readonly<Record<string, Calibration>> = {
   adductor_magnus: { hip: [[3, 11, 0], [0, 0, -2]] },
   gracilis: { hip: [[15, -21, -31], [0, -21, 2]], thighVia: [-38, 69, -30] },
   sartorius: { hip: [[-2, -7, -13], [-5, 1, -10]], knee: [[-5, 1, -12], [0, -19, -19]] },
-  rectus_femoris: { hip: [[-5, 12, -3], [-1, -3, -1]], knee: [[0, 0, 0], [-1, 0, 0]], fibre: 1.1 },
-  vastus_lateralis: { knee: [[1, -3, -7], [1, 1, -5]] },
-  vastus_medialis: { knee: [[1, -2, -6], [-1, 1, -5]] },
-  vastus_intermedius: { knee: [[0, -3, -4], [-1, 3, -4]] },
+  rectus_femoris: { hip: [[-5, 12, -3], [-1, -3, -1]], knee: [[0, 0, 0], [-1, 0, 0]], slack: 1, fibre: 1.3 },
+  vastus_lateralis: { knee: [[1, -3, -7], [1, 1, -5]], slack: 1, fibre: 1.3 },
+  vastus_medialis: { knee: [[1, -2, -6], [-1, 1, -5]], slack: 1, fibre: 1.3 },
+  vastus_intermedius: { knee: [[0, -3, -4], [-1, 3, -4]], slack: 1, fibre: 1.3 },
   biceps_femoris_long_head: { hip: [[8, -4, -5], [3, -24, 8]], thighVia: [30, 85, -43], fibre: 1.15 },
   biceps_femoris_short_head: { knee: [[0, 0, 0], [0, -14, 8]], thighVia: [35, 72, -32] },
   semitendinosus: { hip: [[8, -11, -3], [0, -16, -3]], thighVia: [-31, 113, -31], fibre: 1.2 },

@@ -70,7 +70,8 @@ export function setRevision(world: World, character: EntityId, revision: number)
   Musculoskeleton.revision[character] = revision;
   if (hasComponent(world, character, Physics)) Physics.multibody[character].revision = revision;
   if (figure === Musculoskeleton.lines[character].figure) return;
-  const lines = new Lines(figure);
+  // The feed-forward reads the same placement.
+  const lines = new Lines(figure, Musculoskeleton.lines[character].placement);
   if (hasComponent(world, character, Following)) lines.lock((dof) => isLocked(figure, dof));
   lines.update(Skeleton.poses[character]);
   Musculoskeleton.lines[character] = lines;

@@ -21,12 +21,14 @@ export class Lines {
   readonly activeTorques: Float64Array;
   /** b, one a dof, N m. */
   readonly passiveTorques: Float64Array;
-  readonly placement: Placement;
   readonly routes: Routes;
   readonly workspace: Workspace;
   private locked = { dofs: [] as number[], entries: [] as number[] };
 
-  constructor(readonly figure: Figure) {
+  constructor(
+    readonly figure: Figure,
+    readonly placement = new Placement(figure),
+  ) {
     this.workspace = workspaceOf(figure);
     const { routes } = this.workspace;
     this.routes = routes;
@@ -37,7 +39,6 @@ export class Lines {
     this.momentArms = new Float64Array(routes.entryDof.length);
     this.activeTorques = new Float64Array(routes.entryDof.length);
     this.passiveTorques = new Float64Array(routes.dofs.length);
-    this.placement = new Placement(figure);
   }
 
   update(poses: Poses): void {
