@@ -138,6 +138,9 @@ function surfaceGap(character: Character, reference: Character): number {
 test('quality changes while a character runs, by way of plain skinning, without touching its skeleton', async () => {
   const [runtime, arm, twin] = await flexedTwins();
   const gap = () => surfaceGap(arm, twin);
+  const { Anatomy, Muscle } = runtime.world.components;
+  const volumes = () => new Map(Anatomy.muscles[arm.entity].map((muscle) => [muscle, Muscle.name[muscle]]));
+  const held = volumes();
   await arm.setQuality('medium');
   twin.tissueEnabled = false;
   stepFor(runtime, 16);
@@ -148,8 +151,10 @@ test('quality changes while a character runs, by way of plain skinning, without 
   expect([arm.quality, twin.quality]).toEqual(['medium', 'low']);
   expect(gap()).toBeLessThan(0.002);
   stepFor(runtime, 15);
-  expect(runtime.world.components.Anatomy.tissue[arm.entity].presence).toBe(1);
+  expect(Anatomy.tissue[arm.entity].presence).toBe(1);
   expect(arm.poses).toEqual(twin.poses);
+  // A game's system may hold a muscle's entity.
+  expect(volumes()).toEqual(held);
 });
 
 test('a clip may be given as a URL', async () => {

@@ -1,11 +1,12 @@
-import { addEntity, type EntityId } from 'bitecs';
+import { addEntity, type EntityId, hasComponent } from 'bitecs';
 import { restPoses } from '../core/geometry/poses.ts';
 import { createRetargeter, mapLines } from './anatomy/retarget.ts';
 import { Tissue } from './tissue/tissue.ts';
 import { type AnatomyModel, attach, detach, discardEntity, rowOf, type World } from './world.ts';
 
 /**
- * Gives a character volumetric muscles, at rest in its present pose.
+ * Gives a character volumetric muscles, at rest in its present pose. Any that it has keep their entities, by name, since
+ * a game may hold those or have put its own components on them.
  * @param presence At 0 they begin as plain skinning and settle as they fade in, which spares one frame that work.
  */
 export function spawnAnatomy(
@@ -26,13 +27,18 @@ export function spawnAnatomy(
   if (tissue.enabled) tissue.settle(poses);
   else tissue.pose(poses);
 
+  const former = new Set(hasComponent(world, character, Anatomy) ? Anatomy.muscles[character] : []);
   const muscles = packed.muscles.map(({ vertices, tets, anchors }, index) => {
+    const { name } = body.muscles[index];
+    const muscle = [...former].find((entity) => Muscle.name[entity] === name) ?? addEntity(world);
+    const requested = former.delete(muscle) && TetVertices.requested[muscle];
     const tendons = lines[index].map((line) => Character.tendons[character][line]);
-    const muscle = attach(world, addEntity(world), Muscle, { character, name: body.muscles[index].name, tendons });
-    attach(world, muscle, TetVertices, { ...vertices, requested: false, positions: undefined, tick: Number.NaN });
+    attach(world, muscle, Muscle, { character, name, tendons });
+    attach(world, muscle, TetVertices, { ...vertices, requested, positions: undefined, tick: Number.NaN });
     attach(world, muscle, Fibers, { ...tets, activation: 0 });
     return attach(world, muscle, Constraints, anchors);
   });
+  for (const muscle of former) discardEntity(world, muscle);
   const drawnPoses = poses.slice();
   attach(world, character, Anatomy, {
     body,
@@ -70,7 +76,7 @@ export function replaceAnatomy(world: World, character: EntityId, model: Anatomy
   }
   const { presence } = Anatomy.tissue[character];
   const [enabled, next] = [Anatomy.enabled[character], Anatomy.next[character]];
-  despawnAnatomy(world, character);
+  Anatomy.tissue[character].dispose();
   spawnAnatomy(world, character, model, presence, tissue);
   Anatomy.tissue[character].presence = presence;
   Anatomy.enabled[character] = enabled;

@@ -33,7 +33,7 @@ function readVertices(world: World, character: EntityId, muscles: readonly Entit
   const starts = [TARGETS, OFFSETS].map((array) => packed.header(array) + first);
 
   function fill([targets, offsets]: readonly Float32Array[]): void {
-    // Its muscles went with it, and their entities may be others' by now.
+    // Its muscles have other vertices by now, or are gone.
     if (Anatomy.tissue[character] !== tissue) return;
     for (const muscle of muscles) {
       const positions = TetVertices.positions[muscle] ?? new Float32Array(3 * TetVertices.count[muscle]);
