@@ -4,11 +4,10 @@ import type { SkinModel } from '../../simulation/skin/model.ts';
 import type { Outfit } from '../../simulation/skin/outfit.ts';
 import type { Envelope } from '../../simulation/skin/shell.ts';
 import { matrixOfPose, unitNormals } from '../../simulation/skin/skinning.ts';
-import { curlFingers, relaxFingers } from './relax-hands.ts';
+import { relaxFingers } from './relax-hands.ts';
 import type { Stance } from './stance.ts';
 
-export function builtInOutfit(flatHanded: Envelope): Outfit {
-  const envelope = curlFingers(flatHanded);
+export function builtInOutfit(envelope: Envelope): Outfit {
   const { rig, bindPoses, figurePoses, positions, triangles, joints, weights } = envelope;
   const nodes = rig.bones.map(({ name, parent, centre }, bone) => {
     return { name, parent, matrix: mat4d.translation(posePoint(bindPoses, bone, centre, [0, 0, 0])) };

@@ -1,9 +1,6 @@
 import { mat4d, vec3n } from 'wgpu-matrix';
-import { posePoint, unposePoint } from '../../core/geometry/poses.ts';
-import { mean, smoothstep } from '../../core/math.ts';
+import { mean } from '../../core/math.ts';
 import type { SkinModel } from '../../simulation/skin/model.ts';
-import type { Envelope } from '../../simulation/skin/shell.ts';
-import { INFLUENCES } from '../../simulation/skin/skinning.ts';
 import { angleAbout, angleBetween, DEGREE, inFrame } from '../rig/directions.ts';
 import type { Stance } from './stance.ts';
 
@@ -71,59 +68,4 @@ export function relaxFingers({ nodes }: SkinModel, { rig, joints, matrices, surf
     }
   }
   return relaxed;
-}
-
-/**
- * The built-in left hand as assets/skin has it, in millimetres from the wrist: its length; the middle of its row of
- * knuckles; how fast that row falls back towards the little finger, and the fingers shorten; and their slope forwards.
- */
-const HAND = { length: 174, knuckles: [11, -79, 20], fall: 0.3, shortening: 0.005, slope: 31 * DEGREE };
-/** Its joints, the last first: how far along the middle finger each is, and the bend that it lacks. */
-const HINGES = [
-  [66, 6 * DEGREE],
-  [41, 27 * DEGREE],
-  [0, 14 * DEGREE],
-];
-/** Millimetres each way over which a joint's bend is spread, and the share by which the fingertips draw together. */
-const [SOFTNESS, NARROWING] = [11, 0.17];
-
-/** The built-in skin has no finger joints, so its vertices are bent instead. */
-export function curlFingers(envelope: Envelope): Envelope {
-  const { rig, bindPoses, joints, weights } = envelope;
-  const positions = envelope.positions.slice();
-  for (const [bone, { name, centre }] of rig.bones.entries()) {
-    if (!name.endsWith('Hand')) continue;
-    const vertices = Array.from({ length: positions.length / 3 }, (_, vertex) => vertex).filter((vertex) =>
-      joints
-        .subarray(INFLUENCES * vertex, INFLUENCES * (vertex + 1))
-        .some((joint, i) => joint === bone && weights[INFLUENCES * vertex + i] > 0.5),
-    );
-    const places = vertices.map((vertex) => positions.subarray(3 * vertex, 3 * vertex + 3));
-    const offsets = places.map((place) => vec3n.subtract(unposePoint(bindPoses, bone, place, [0, 0, 0]), [...centre]));
-    const unit = Math.max(...offsets.map((offset) => vec3n.length(offset))) / HAND.length;
-    const toMetres = [name.startsWith('left') ? unit : -unit, unit, unit];
-    for (const [i, offset] of offsets.entries()) {
-      const curled = vec3n.multiply(curl(vec3n.divide(offset, toMetres)), toMetres);
-      posePoint(bindPoses, bone, vec3n.add(curled, [...centre]), places[i]);
-    }
-  }
-  return { ...envelope, positions };
-}
-
-function curl(point: Vector): Vector {
-  const [cos, sin] = [Math.cos(HAND.slope), Math.sin(HAND.slope)];
-  const [across, y, z] = vec3n.subtract(point, HAND.knuckles);
-  let [along, inwards] = [z * sin - y * cos, z * cos + y * sin];
-  const thumb = smoothstep(12, 19, inwards) * smoothstep(25, 35, across) * smoothstep(42, 30, along);
-  const start = HAND.fall * Math.min(across, 0);
-  const reach = along - start;
-  for (const [distance, bend] of HINGES) {
-    const joint = distance * (1 - HAND.shortening * Math.abs(across));
-    const angle = (1 - thumb) * bend * smoothstep(-SOFTNESS, SOFTNESS, reach - joint);
-    const arm = along - start - joint;
-    along = start + joint + arm * Math.cos(angle) - inwards * Math.sin(angle);
-    inwards = arm * Math.sin(angle) + inwards * Math.cos(angle);
-  }
-  const narrowed = across * (1 - (1 - thumb) * NARROWING * smoothstep(0, 80, reach));
-  return vec3n.add([narrowed, inwards * sin - along * cos, along * sin + inwards * cos], HAND.knuckles);
 }
