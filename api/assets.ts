@@ -1,4 +1,5 @@
 import type { BuildOptions } from '../engine/authoring/anatomy/build.ts';
+import { once } from '../engine/core/once.ts';
 import type { Disturbances } from '../engine/simulation/control/controller.ts';
 import type { Motion } from '../engine/simulation/motion/motion.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
@@ -85,14 +86,4 @@ export class Assets {
     if (!this.givenClips.has(clip.bytes)) this.givenClips.set(clip.bytes, this.clipsGiven++);
     return [clip.name, this.givenClips.get(clip.bytes)];
   }
-}
-
-/** A failure is not kept, so that a file can be asked for again once it is mended. */
-export function once<Key, Value>(kept: Map<Key, Promise<Value>>, key: Key, load: () => Promise<Value>): Promise<Value> {
-  const known = kept.get(key);
-  if (known) return known;
-  const loading = load();
-  kept.set(key, loading);
-  loading.catch(() => kept.delete(key));
-  return loading;
 }

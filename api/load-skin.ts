@@ -21,7 +21,7 @@ import type { World } from '../engine/simulation/world.ts';
 import type { CharacterContext } from './character-context.ts';
 import { SKIN_RANGES } from './limits.ts';
 import { humanOf, loadFleshModel } from './load-flesh.ts';
-import { type Bind, Skin, type SkinMask, type SkinOptions, type Wearer } from './skin.ts';
+import { type Bind, Skin, type SkinMask, type SkinOptions, type SkinOwner } from './skin.ts';
 
 const inRange = ({ usual, most }: { usual: number; most: number }) => z.number().min(0).max(most).default(usual);
 
@@ -45,7 +45,7 @@ const builtInOutfits = new WeakMap<Envelope, Outfit>();
 const fittings = new WeakMap<Outfit, WeakMap<FleshModel, Promise<{ fit: Fit; deformer: Deformer }>>>();
 
 /** @internal */
-export async function addSkin(character: Wearer, context: CharacterContext, options: SkinOptions): Promise<Skin> {
+export async function addSkin(character: SkinOwner, context: CharacterContext, options: SkinOptions): Promise<Skin> {
   const { model, map, ...look } = checkValue(options, 'addSkin', skinOptionsSchema);
   const { world, source } = context;
   const { name, entity } = character;

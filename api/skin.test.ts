@@ -4,9 +4,13 @@ import { validateBytes } from 'gltf-validator';
 import { AnimationMixer, LoopOnce } from 'three/webgpu';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { distancesOutside } from '../engine/authoring/skin/outside.ts';
+import { measureArm, measureNormals } from '../tools/bench/flesh-measures.ts';
+import { measureError } from '../tools/bench/frame.ts';
+import { Puppet } from '../tools/bench/puppet.ts';
 import { skinMeshes } from '../tools/picture/skin.ts';
+import { readCharacter } from '../tools/run/dress.ts';
 import { fascicle, scratchFolder, writeArmScene } from '../tools/testing/cli.ts';
-import { skipWithout } from '../tools/testing/needs.ts';
+import { dataFile, skipWithout } from '../tools/testing/needs.ts';
 import { openRuntime, stepFor, worldSurface } from '../tools/testing/runtime.ts';
 import { boxSurface, signedVolume } from '../tools/testing/shapes.ts';
 import { largestGap } from '../tools/testing/states.ts';
@@ -93,6 +97,35 @@ test('a tensed biceps shows through, more with gain and less under fat, and not 
   expect(skins[1].meshes[0].positions).toEqual(skins[1].model.meshes[0].positions);
   await expect(arms[0].addSkin({ fat: 4 })).rejects.toThrow(/addSkin fat/);
   await expect((await runtime.spawn('curl', { tissue: false })).addSkin()).rejects.toThrow(/no tissue/);
+});
+
+test('under a realistic man, the solver’s arm gains a person’s girth, and the learned model comes near it', async (context) => {
+  const { model } = await readCharacter(dataFile(context, 'characters/makehuman-male-muscular.glb'));
+  const puppet = await Puppet.create(runtime, await runtime.spawn('follow'), { model });
+  const { bentGain, tensedGain } = await measureArm(puppet);
+  expect([bentGain >= 0, tensedGain > 0.07, tensedGain < 0.13]).toEqual([true, true, true]);
+  expect((await measureNormals(puppet)).p90Deg).toBeGreaterThan(8);
+  const kick = dataFile(context, 'motion/kick_cmu_10_02_daz.bvh');
+  expect((await measureError(runtime, model, [kick])).errorShare).toBeLessThan(0.3);
+});
+
+test('the solver and the learned model take over from each other without a jump, or a dip to plain skinning', async () => {
+  const hero = await runtime.spawn('follow', { quality: 'learned', clip: 'assets/clips/overhead.json', range: [0, 1] });
+  const skin = await hero.addSkin();
+  for (const muscle of hero.muscles) muscle.override = 0.6;
+  stepFor(runtime, 30);
+  const none = movesOf(skin).fill(0);
+  const size = rmsDistance(movesOf(skin), none);
+  for (const quality of ['low', 'learned'] as const) {
+    await hero.setQuality(quality);
+    for (let tick = 0; tick < 20; tick++) {
+      const before = movesOf(skin);
+      runtime.step();
+      expect(rmsDistance(movesOf(skin), before)).toBeLessThan(0.12 * size);
+      expect(rmsDistance(movesOf(skin), none)).toBeGreaterThan(0.7 * size);
+    }
+    expect([hero.quality, hero.mesh === undefined]).toEqual([quality, quality === 'learned']);
+  }
 });
 
 test('a GPU’s tissue moves the skin as the CPU’s does', async (context) => {

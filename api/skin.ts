@@ -38,7 +38,7 @@ export interface SkinOptions {
 }
 
 /** @internal What a skin needs of its character. */
-export interface Wearer {
+export interface SkinOwner {
   readonly name: string;
   readonly entity: EntityId;
   readonly alive: boolean;
@@ -85,7 +85,7 @@ export class Skin {
 
   /** @internal */
   constructor(
-    private readonly character: Wearer,
+    private readonly character: SkinOwner,
     private readonly context: CharacterContext,
     /** @internal */
     readonly outfit: Outfit,

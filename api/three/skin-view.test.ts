@@ -104,9 +104,9 @@ test('a cartoon walks where the figure does, with muscles in its body and none i
   expect(meshIn(model, 'lower').material).toBe(material);
   expect(meshIn(model, 'lower').geometry.attributes.uv.array).toEqual(geometry.attributes.uv.array);
 
-  view.skin.gain = 3;
+  view.skin.gain = 0.5;
   await view.skin.refresh();
-  expect(rmsDistance(positionsIn(model, 'lower'), rest.lower) / rmsDistance(lower, rest.lower)).toBeCloseTo(3, 2);
+  expect(rmsDistance(positionsIn(model, 'lower'), rest.lower) / rmsDistance(lower, rest.lower)).toBeCloseTo(0.5, 2);
   view.dispose();
   expect(model.parent).toBe(home);
   expect(largestGap(drawnVertices(home, meshIn(model, 'lower')), standing)).toBeLessThan(1e-6);

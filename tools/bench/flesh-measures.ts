@@ -47,8 +47,9 @@ function tape(puppet: Puppet, positions: Float32Array, along: number): number {
   const axis = vec3d.normalize(vec3d.subtract(elbow, shoulder));
   const section: Float64Array[] = [];
   for (const [corner, vertex] of puppet.triangles.entries()) {
+    if (puppet.roles[vertex] !== ARM[0]) continue;
     const other = puppet.triangles[corner % 3 === 2 ? corner - 2 : corner + 1];
-    if (puppet.roles[vertex] !== ARM[0] || puppet.roles[other] !== ARM[0]) continue;
+    if (puppet.roles[other] !== ARM[0]) continue;
     const [a, b] = [vertex, other].map((end) => vec3d.subtract(pointOf(positions, end), centre));
     const [from, to] = [vec3d.dot(a, axis), vec3d.dot(b, axis)];
     if (from * to < 0) section.push(vec3d.lerp(a, b, from / (from - to)));
@@ -127,17 +128,24 @@ export async function measureKnee(puppet: Puppet): Promise<number> {
   const triangles = puppet.triangles.filter((_, i, all) =>
     [0, 1, 2].every((k) => roles[all[i - (i % 3) + k]] === LEG[0]),
   );
-  const nearest = vec3d.create();
+  const [nearest, normal, ...rays] = [0, 1, 2, 3, 4].map(() => vec3d.create());
   return [...roles.keys()].filter((vertex) => {
     if (roles[vertex] !== LEG[1]) return false;
     const point = pointOf(positions, vertex);
     let [least, solidAngle] = [Infinity, 0];
     for (let i = 0; i < triangles.length; i += 3) {
-      const [a, b, c] = triangles.subarray(i, i + 3);
-      least = Math.min(least, nearestOnTriangle(positions, a, b, c, point[0], point[1], point[2], nearest));
-      const [u, v, w] = [a, b, c].map((corner) => vec3d.normalize(vec3d.subtract(pointOf(positions, corner), point)));
-      solidAngle +=
-        2 * Math.atan2(vec3d.dot(u, vec3d.cross(v, w)), 1 + vec3d.dot(u, v) + vec3d.dot(v, w) + vec3d.dot(w, u));
+      // biome-ignore format: the triangle, then the point
+      const squared = nearestOnTriangle(
+        positions, triangles[i], triangles[i + 1], triangles[i + 2],
+        point[0], point[1], point[2], nearest,
+      );
+      least = Math.min(least, squared);
+      for (let corner = 0; corner < 3; corner++) {
+        for (let k = 0; k < 3; k++) rays[corner][k] = positions[3 * triangles[i + corner] + k] - point[k];
+        vec3d.normalize(rays[corner], rays[corner]);
+      }
+      const cosines = vec3d.dot(rays[0], rays[1]) + vec3d.dot(rays[1], rays[2]) + vec3d.dot(rays[2], rays[0]);
+      solidAngle += 2 * Math.atan2(vec3d.dot(rays[0], vec3d.cross(rays[1], rays[2], normal)), 1 + cosines);
     }
     // The thigh is open at both ends, so a point is inside where it sees more of it than of the sky.
     return solidAngle > 2 * Math.PI && least > 0.005 ** 2;

@@ -72,9 +72,13 @@ export class Puppet {
   vertices(isPosed = true): Float32Array {
     const { model, meshes, outfit } = this.skin;
     const matrices = isPosed ? this.matrices : outfit.bindMatrices;
-    return Float32Array.from(
-      model.meshes.flatMap((mesh, index) => [...applyEach(skinningOf(mesh, matrices), meshes[index].positions, 1)]),
-    );
+    const all = new Float32Array(outfit.surface.positions.length);
+    let first = 0;
+    for (const [index, mesh] of model.meshes.entries()) {
+      applyEach(skinningOf(mesh, matrices), meshes[index].positions, 1, all.subarray(first));
+      first += mesh.positions.length;
+    }
+    return all;
   }
 
   private skeleton(): HostSkeleton {

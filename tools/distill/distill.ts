@@ -17,9 +17,9 @@ import { Tissue } from '../../engine/simulation/tissue/tissue.ts';
 import { writeOutput } from '../cli/output.ts';
 import type { SceneOptions } from '../cli/scene-options.ts';
 import { printResult, warn, withProgress } from '../cli/terminal.ts';
-import { createTeacher, drawQuestion, EFFORTS_A_POSE, loadAnswers, saveAnswers } from './examples.ts';
 import { assess, learn, type RegionError } from './learn.ts';
 import { findRegions } from './regions.ts';
+import { createTeacher, drawInput, EFFORTS_A_POSE, loadLabels, saveLabels } from './samples.ts';
 
 /** One pose in so many is held out of the fit, to score it on. */
 const HELD_OUT = 10;
@@ -73,27 +73,27 @@ async function distill(scene: Awaited<ReturnType<typeof loadScene>>, backend: Ti
   const { shell } = flesh;
   const subject = JSON.stringify([seed, packed.settings, hashBytes([new Uint8Array(shell.positions.buffer)])]);
 
-  const answers = resume ? await loadAnswers(checkpoint, subject) : [];
-  const question = (index: number) => drawQuestion(figure, body, seed, index);
+  const labels = resume ? await loadLabels(checkpoint, subject) : [];
+  const inputAt = (index: number) => drawInput(figure, body, seed, index);
   const teach = createTeacher(figure, body, new Tissue(backend, packed), flesh.drape);
   const deadline = Date.now() + 60_000 * minutes;
   await withProgress('solving', async (progress) => {
     const isDone = () =>
-      answers.length >= options.samples || (Date.now() > deadline && answers.length >= EFFORTS_A_POSE * HELD_OUT);
+      labels.length >= options.samples || (Date.now() > deadline && labels.length >= EFFORTS_A_POSE * HELD_OUT);
     for (let savedAt = 0; !isDone(); ) {
-      progress(answers.length / options.samples, `${answers.length} samples`);
-      answers.push(...(await teach(Array.from({ length: EFFORTS_A_POSE }, (_, i) => question(answers.length + i)))));
+      progress(labels.length / options.samples, `${labels.length} samples`);
+      labels.push(...(await teach(Array.from({ length: EFFORTS_A_POSE }, (_, i) => inputAt(labels.length + i)))));
       // Lets Ctrl-C be heard.
       await new Promise(setImmediate);
       if (Date.now() - savedAt < CHECKPOINT_MS && !isDone()) continue;
-      await saveAnswers(checkpoint, subject, answers);
+      await saveLabels(checkpoint, subject, labels);
       savedAt = Date.now();
     }
   });
 
-  const lessons = answers.map((heights, index) => ({ ...question(index), heights }));
+  const samples = labels.map((heights, index) => ({ ...inputAt(index), heights }));
   const isHeldOut = (index: number) => Math.floor(index / EFFORTS_A_POSE) % HELD_OUT === 0;
-  const [training, heldOut] = [false, true].map((wanted) => lessons.filter((_, index) => isHeldOut(index) === wanted));
+  const [training, heldOut] = [false, true].map((wanted) => samples.filter((_, index) => isHeldOut(index) === wanted));
   const { inputs, regions } = findRegions(shell, body, figure);
   const skin = await flesh.builtInSkin(SKIN_RANGES.fat.usual);
   const bytes = writeLearnedModel(
@@ -104,5 +104,5 @@ async function distill(scene: Awaited<ReturnType<typeof loadScene>>, backend: Ti
   const rest = { ...relaxed, heights: await flesh.restHeights(relaxed.poses) };
   // What is scored is the file, with its rounding.
   const errors = assess(readLearnedModel(bytes, out), regions, rest, heldOut);
-  return { ...errors, samples: lessons.length, heldOut: heldOut.length, quality, bytes: bytes.length };
+  return { ...errors, samples: samples.length, heldOut: heldOut.length, quality, bytes: bytes.length };
 }

@@ -4,23 +4,23 @@ import type { FleshInputs, LearnedModel } from '../../engine/simulation/skin/lea
 import { Predictor } from '../../engine/simulation/skin/predictor.ts';
 import { effortOf } from '../../engine/simulation/skin/shell.ts';
 import type { Progress } from '../cli/terminal.ts';
-import type { Question } from './examples.ts';
 import type { Region } from './regions.ts';
 import { fitRegion } from './regression.ts';
+import type { SampleInput } from './samples.ts';
 
-export interface Lesson extends Question {
-  /** The solver's answer. */
+export interface Sample extends SampleInput {
+  /** The solver's label. */
   readonly heights: Float32Array;
 }
 
 export function learn(
   { shell, skin, inputs }: Pick<LearnedModel, 'shell' | 'skin'> & { inputs: FleshInputs },
   regions: readonly Region[],
-  lessons: readonly Lesson[],
+  samples: readonly Sample[],
   progress: Progress,
 ): LearnedModel {
   const reader = new Features(inputs);
-  const examples = lessons.map(({ poses, activations, heights }) => ({
+  const examples = samples.map(({ poses, activations, heights }) => ({
     features: reader.measure(poses, activations.map(effortOf)).slice(),
     heights,
   }));
@@ -43,16 +43,16 @@ export interface RegionError {
 }
 
 /** @param rest Relaxed, in the shell's own pose. Both the solver's heights and the model's count from there. */
-export function assess(model: LearnedModel, regions: readonly Region[], rest: Lesson, lessons: readonly Lesson[]) {
+export function assess(model: LearnedModel, regions: readonly Region[], rest: Sample, samples: readonly Sample[]) {
   const predictor = new Predictor(model);
-  const predict = ({ poses, activations }: Lesson) => predictor.predict(poses, activations.map(effortOf)).heights;
+  const predict = ({ poses, activations }: Sample) => predictor.predict(poses, activations.map(effortOf)).heights;
   const atRest = predict(rest).slice();
   const [motions, errors] = [0, 1].map(() => new Float64Array(atRest.length));
-  for (const lesson of lessons) {
-    for (const [vertex, height] of predict(lesson).entries()) {
-      const motion = lesson.heights[vertex] - rest.heights[vertex];
-      motions[vertex] += motion ** 2 / lessons.length;
-      errors[vertex] += (height - atRest[vertex] - motion) ** 2 / lessons.length;
+  for (const sample of samples) {
+    for (const [vertex, height] of predict(sample).entries()) {
+      const motion = sample.heights[vertex] - rest.heights[vertex];
+      motions[vertex] += motion ** 2 / samples.length;
+      errors[vertex] += (height - atRest[vertex] - motion) ** 2 / samples.length;
     }
   }
   const describe = (name: string, modes: number, meanOf: (squares: Float64Array) => number): RegionError => {

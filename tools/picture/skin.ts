@@ -1,5 +1,6 @@
 import { BONE_COLOUR, type Colour, muscleColours, SKIN_COLOUR } from '../../api/palette.ts';
 import type { Skin } from '../../api/skin.ts';
+import { FLUSH, GROOVE_SHADOW } from '../../api/three/shading-model.ts';
 import { placeAnatomy } from '../../engine/authoring/skin/place-anatomy.ts';
 import { areaNormal } from '../../engine/core/geometry/triangles.ts';
 import type { GltfCharacter } from '../../engine/formats/gltf-character.ts';
@@ -13,8 +14,18 @@ export function skinMeshes({ model, meshes, matrices }: Skin): (PictureMesh & { 
   return model.meshes.map((mesh, index) => ({
     positions: applyEach(skinningOf(mesh, matrices), meshes[index].positions, 1),
     triangles: mesh.triangles,
-    colours: SKIN_COLOUR,
+    colours: shade(meshes[index]),
   }));
+}
+
+/** By the three.js views' law, which is for linear light. Colours here are its square root. */
+function shade({ effort, groove }: Skin['meshes'][number]): Float32Array {
+  return new Float32Array(3 * effort.length).map((_, i) => {
+    const [vertex, channel] = [Math.floor(i / 3), i % 3];
+    return (
+      SKIN_COLOUR[channel] * Math.exp(-(effort[vertex] * FLUSH[channel] + groove[vertex] * GROOVE_SHADOW[channel]) / 2)
+    );
+  });
 }
 
 /** The unskinned meshes that a character's joints carry. */

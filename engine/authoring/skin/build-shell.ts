@@ -63,7 +63,7 @@ export function buildShell(envelope: Envelope, body: Body, flesh: Flesh, figure:
   }
   const softness = blurred(
     neighbours,
-    free.map((share, vertex) => share * Math.sqrt(fat[vertex])),
+    free.map((share, vertex) => share * fat[vertex]),
     6,
   );
   const pads = thinOut(

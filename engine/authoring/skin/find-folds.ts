@@ -45,7 +45,7 @@ const FOLDS: readonly FoldEntry[] = [
       hinge('UpperLeg', 'LowerLeg', 'Foot', [0, 0, -1]),
       hinge('UpperArm', 'LowerArm', 'Hand', [0, 0, 1]),
       { sides: [chest, arm], inward: [body === 'left' ? 1 : -1, 0, 0], closing: [25, 5], from: [1.5, 3] },
-      { sides: [belly, thigh], inward: [0, 0, 1], closing: [80, 50], from: [0.5, 1.5] },
+      { sides: [belly, thigh], inward: [0, 0, 1], closing: [55, 30], from: [0.5, 1.5] },
     ];
   }),
   {

@@ -1,9 +1,9 @@
 import { POSE_STRIDE, type Poses } from '../../core/geometry/poses.ts';
-import { multiply, rotate } from '../skeleton/rotations.ts';
+import { multiply, rotate, rotationVector } from '../skeleton/rotations.ts';
 import type { FleshInputs } from './learned-model.ts';
 
-/** A bone's features are its rotation matrix on its parent, then gravity's direction in its own axes. */
-export const [GRAVITY_AT, BONE_FEATURES] = [9, 12];
+/** A bone's features are its turn on its parent, as a matrix and as a rotation vector; then up, in its own axes. */
+export const [VECTOR_AT, GRAVITY_AT, BONE_FEATURES] = [9, 12, 15];
 /** A muscle's, after all the bones', are products of its effort e and its strain s: s, s², s³, e, e², e s and e s². */
 export const MUSCLE_FEATURES = 7;
 
@@ -62,6 +62,8 @@ export class Features {
     for (let k = 0; k < 3; k++) joints[3 * bone + k] = joints[3 * parent + k] + point[k];
     for (let k = 0; k < 4; k++) turn[k] = k < 3 ? -poses[above + k] : poses[above + k];
     multiply(turn, 0, poses, own, turn, 0);
+    rotationVector(turn, 0, point, 0);
+    for (let k = 0; k < 3; k++) values[at + VECTOR_AT + k] = point[k];
     for (let axis = 0; axis < 9; axis += 3) {
       rotate(turn, 0, AXES, axis, point);
       for (let k = 0; k < 3; k++) values[at + axis + k] = point[k];

@@ -1,18 +1,20 @@
 import type { Poses } from '../../core/geometry/poses.ts';
 import { smoothstep } from '../../core/math.ts';
-import { BONE_FEATURES, Features, GRAVITY_AT } from './features.ts';
+import { BONE_FEATURES, Features, GRAVITY_AT, VECTOR_AT } from './features.ts';
 import { openWorkspace } from './kernels.ts';
 import type { LearnedModel } from './learned-model.ts';
 import { movingCount } from './shell.ts';
 
-/** How far an entry of a joint's rotation matrix is beyond any in training, when trust begins to go and when it has. */
-const NOVELTY = [0.3, 0.8] as const;
+/** Radians by which a joint has turned further than any in training, when trust begins to go and when it has. */
+const NOVELTY = [0.45, 1] as const;
+
+const isInVector = (feature: number): boolean => feature >= VECTOR_AT && feature < GRAVITY_AT;
 
 /** Runs a learned model. It keeps nothing between calls, so characters share it. */
 export class Predictor {
   private readonly features: Features;
   private readonly space;
-  /** The entries of joints' rotations that any region reads. */
+  /** The parts of joints' rotation vectors that any region reads. */
   private readonly rotations: readonly number[];
 
   constructor(private readonly model: LearnedModel) {
@@ -29,7 +31,7 @@ export class Predictor {
       ),
     });
     this.rotations = [...new Set(regions.flatMap(({ features }) => [...features]))].filter(
-      (feature) => feature < BONE_FEATURES * inputs.bones.length && feature % BONE_FEATURES < GRAVITY_AT,
+      (feature) => feature < BONE_FEATURES * inputs.bones.length && isInVector(feature % BONE_FEATURES),
     );
   }
 

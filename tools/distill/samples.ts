@@ -20,15 +20,15 @@ const EFFORT_TICKS = 8;
 const FORMAT = 'fascicle-distillation';
 const VERSION = '1';
 
-export interface Question {
+export interface SampleInput {
   /** The figure's. */
   readonly poses: Poses;
   /** One for each of the body's muscles. */
   readonly activations: Float32Array;
 }
 
-/** The same for a seed and an index, so only the answers need be kept. */
-export function drawQuestion(figure: Figure, { muscles }: Body, seed: number, index: number): Question {
+/** The same for a seed and an index, so only the labels need be kept. */
+export function drawInput(figure: Figure, { muscles }: Body, seed: number, index: number): SampleInput {
   const posture = drawPosture(figure, new Random(seed, Math.floor(index / EFFORTS_A_POSE)));
   const drawn = drawActivations(muscles.length, new Random(seed, index, 1));
   return {
@@ -37,31 +37,31 @@ export function drawQuestion(figure: Figure, { muscles }: Body, seed: number, in
   };
 }
 
-/** Returns a function that gives the shell's heights for each question of one pose, once the tissue has come to rest. */
+/** Returns a function that gives the shell's heights for each input of one pose, once the tissue has come to rest. */
 export function createTeacher(figure: Figure, body: Body, tissue: Tissue, drape: Drape) {
   const retarget = createRetargeter(body, figure);
   const poses = restPoses(body.rig.bones.length);
-  return async (questions: readonly Question[]): Promise<Float32Array[]> => {
-    const answers: Float32Array[] = [];
-    retarget(questions[0].poses, poses);
-    for (const { activations } of questions) {
+  return async (inputs: readonly SampleInput[]): Promise<Float32Array[]> => {
+    const labels: Float32Array[] = [];
+    retarget(inputs[0].poses, poses);
+    for (const { activations } of inputs) {
       tissue.activations.set(activations);
-      if (answers.length === 0) tissue.settle(poses);
+      if (labels.length === 0) tissue.settle(poses);
       else for (let tick = 0; tick < EFFORT_TICKS; tick++) tissue.step(poses);
       drape.lattice.set((await tissue.readShape()).positions);
-      answers.push(drape.heights(poses).slice());
+      labels.push(drape.heights(poses).slice());
     }
-    return answers;
+    return labels;
   };
 }
 
-/** @param subject Tells apart all that the answers depend on. */
-export function saveAnswers(file: string, subject: string, answers: readonly Float32Array[]): Promise<void> {
-  const tensors = Object.fromEntries(answers.map((data, index) => [index, { shape: [data.length], data }]));
+/** @param subject Tells apart all that the labels depend on. */
+export function saveLabels(file: string, subject: string, labels: readonly Float32Array[]): Promise<void> {
+  const tensors = Object.fromEntries(labels.map((data, index) => [index, { shape: [data.length], data }]));
   return writeOutput(file, writeSafetensors({ tensors, metadata: { format: FORMAT, version: VERSION, subject } }));
 }
 
-export async function loadAnswers(file: string, subject: string): Promise<Float32Array[]> {
+export async function loadLabels(file: string, subject: string): Promise<Float32Array[]> {
   const refuse = (problem: string) =>
     new InputError(file, problem, 'Leave out --resume, and start afresh with another --out.');
   if (!existsSync(file)) throw refuse('there is no such checkpoint');
