@@ -26,6 +26,9 @@ export interface Calibration {
  * the back's muscles would resist a boxer's guard with 60 N m, and a shoulder's with 14 N m.
  */
 export const SLACK = { legs: 1.15, above: 1.25 };
+/** These are taut in a hanging arm, which they help to hold, and stay as the tables have them. */
+export const TAUT =
+  /^deltoid_(clavicular|acromial)|^supraspinatus|^biceps_brachii|^brachi|pronator|supinator|carpi|pollicis/;
 
 /**
  * The least moves that bring each muscle near to the moment arms of Rajagopal et al. (IEEE Trans. Biomed. Eng. 63, 2016),

@@ -1,6 +1,6 @@
 import { vec3n } from 'wgpu-matrix';
 import type { Triple } from '../../../assets/human/tables.ts';
-import { CALIBRATIONS, type Calibration, SLACK } from '../../../assets/lines/calibrations.ts';
+import { CALIBRATIONS, type Calibration, SLACK, TAUT } from '../../../assets/lines/calibrations.ts';
 import { pathLength } from '../../core/geometry/polyline.ts';
 import type { Vec3 } from '../../core/geometry/vectors.ts';
 import { lineage } from '../../simulation/skeleton/dofs.ts';
@@ -15,6 +15,7 @@ export function calibratedHuman(options: HumanOptions = {}): Figure {
   const figure = humanFigure(options);
   const scale = (options.height ?? REFERENCE.height) / REFERENCE.height / 1000;
   const lines = figure.lines.map((line) => {
+    if (TAUT.test(line.name)) return line;
     const ofLeg = line.path.some(({ bone }) => /Leg|Foot/.test(figure.bones[bone].name));
     const slack = { ...line, slackLength: ofLeg ? SLACK.legs : SLACK.above };
     const calibration = CALIBRATIONS[line.name.replace(/(_\d)?_[lr]$/, '')];
