@@ -1,4 +1,4 @@
-import { copyFileSync, readFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fascicle, scratchFolder } from '../testing/cli.ts';
@@ -32,11 +32,24 @@ async function spawn(scene, options) {
   return { runtime, readings: JSON.parse(readFileSync(stored(`${scene}.readings`), 'utf8')) };
 }
 
+/** Follow mode's activations have been mended since, so a copy of its scene asks for the physics that it had. */
+async function playPosedAsReleased() {
+  const folder = scratchFolder();
+  const scene = { ...JSON.parse(readFileSync(stored('posed.json'), 'utf8')), physicsRevision: 1 };
+  writeFileSync(join(folder, 'posed.json'), JSON.stringify(scene));
+  copyFileSync(stored('walk.clip.json'), join(folder, 'walk.clip.json'));
+  const runtime = await openRuntime({ onWarning: expect.unreachable });
+  await runtime.spawnAll(join(folder, 'posed.json'));
+  return readTwice(runtime)[1];
+}
+
 test.each(['simulated', 'water', 'posed', 'trained', 'tissue'])(
   'the %s scene plays as it did, and so does its snapshot',
   async (scene) => {
     const { runtime, readings } = await spawn(scene);
-    expectReading(readTwice(runtime)[1], readings.spawned);
+    const [, played] = readTwice(runtime);
+    expectReading(scene === 'posed' ? await playPosedAsReleased() : played, readings.spawned);
+    expect(gap(played.characters[0].joints, readings.spawned.characters[0].joints)).toBeLessThan(5e-4);
     runtime.restore(readFileSync(stored(`${scene}.snapshot`)));
     for (const [i, reading] of readTwice(runtime).entries()) expectReading(reading, readings.restored[i]);
   },

@@ -1,8 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { CALIBRATIONS } from '../../../assets/lines/calibrations.ts';
-import { scratchFolder } from '../../../tools/testing/cli.ts';
 import { openRuntime, SKELETON_ONLY, stepFor } from '../../../tools/testing/runtime.ts';
 import { largestGap } from '../../../tools/testing/states.ts';
 import { humanFigure } from '../human/generate.ts';
@@ -28,12 +27,8 @@ test.for([{}, { height: 1.4, legLength: 0.85 }, { height: 2.2 }])(
 
 test('a controller, or a snapshot, from before the calibration brings back the lines that it was made with', async () => {
   const stored = (name) => resolve('tools/released/files', name);
-  const { physicsRevision: _, ...scene } = JSON.parse(readFileSync(stored('posed.json'), 'utf8'));
-  scene.characters[0].clip.file = stored('walk.clip.json');
-  const file = join(scratchFolder(), 'posed.json');
-  writeFileSync(file, JSON.stringify(scene));
   const runtime = await openRuntime();
-  const follower = await runtime.spawn(file);
+  const follower = await runtime.spawn(stored('posed.json'));
   const today = await runtime.snapshot();
 
   runtime.restore(readFileSync(stored('posed.snapshot')));
