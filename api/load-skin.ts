@@ -16,7 +16,7 @@ import type { FleshModel } from '../engine/simulation/skin/flesh.ts';
 import { SkinLayer } from '../engine/simulation/skin/layer.ts';
 import type { SkinModel } from '../engine/simulation/skin/model.ts';
 import type { Outfit } from '../engine/simulation/skin/outfit.ts';
-import type { Envelope } from '../engine/simulation/skin/shell.ts';
+import { type Envelope, withWholeHeights } from '../engine/simulation/skin/shell.ts';
 import type { World } from '../engine/simulation/world.ts';
 import type { CharacterContext } from './character-context.ts';
 import { SKIN_RANGES } from './limits.ts';
@@ -64,9 +64,11 @@ export async function addSkin(character: SkinOwner, context: CharacterContext, o
     fittings.set(outfit, ofOutfit);
     const { fit, deformer } = await once(ofOutfit, fleshModel, async () => {
       const fit = await fitCharacter(fleshModel.shell, outfit, source.unloaded);
-      const embedding = await embed(fit, outfit, outfit.isBuiltIn && fleshModel.clearsBuiltInSkin);
+      const isCleared = outfit.isBuiltIn && fleshModel.clearsBuiltInSkin;
+      const embedding = await embed(fit, outfit, isCleared);
+      const shell = isCleared ? withWholeHeights(fleshModel.shell) : fleshModel.shell;
       const restHeights = await fleshModel.restHeights(outfit.figurePoses);
-      return { fit, deformer: new Deformer(fleshModel.shell, outfit, embedding, restHeights) };
+      return { fit, deformer: new Deformer(shell, outfit, embedding, restHeights) };
     });
     const own = await fleshModel.fleshOf(world, entity, outfit, look.fat);
     return { fit, layer: new SkinLayer(world, character.entity, own, deformer, look) };

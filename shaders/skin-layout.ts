@@ -58,7 +58,7 @@ export const VERTEX_STRIDE = 7;
 // What finishing a vertex takes.
 /** The artist's normal less its triangles', and in w the cosine between those. */
 export const OUTPUT_DETAIL = 0;
-/** In the mesh's own space. The w of the position is a word: its index in the model. */
+/** In the mesh's own space. The w of the position is a word: its index in the model. The normal's is how far it may be drawn smooth. */
 export const OUTPUT_POSITION = 1;
 export const OUTPUT_NORMAL = 2;
 export const OUTPUT_STRIDE = 3;

@@ -37,7 +37,7 @@ export function boneWeightsOf({ surface, carriers, joints, model }: Outfit): Bon
 }
 
 /** The share of the volume that is given back where a limb meets the trunk. The whole of it looks swollen. */
-const SOCKET_SHARE = 0.55;
+const SOCKET_SHARE = 0.7;
 
 /** Steps in the ratio of two bones' weights, and how many steps either way count as alike. */
 const [STEPS, ALIKE] = [16, 1.5];

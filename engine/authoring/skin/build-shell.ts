@@ -7,14 +7,16 @@ import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { type Adjacency, blurred, neighboursOf } from '../../simulation/skin/neighbours.ts';
 import type { Envelope, FatPad, Shell } from '../../simulation/skin/shell.ts';
 import { INFLUENCES } from '../../simulation/skin/skinning.ts';
-import { type Flesh, thinOut } from './flesh.ts';
+import { boneMeanOf, type Flesh, thinOut } from './flesh.ts';
 import { fatShareOf, isLimb, PARTS, partOf } from './physique.ts';
 import { findRelief } from './relief.ts';
 
 /** Metres from the skin to bone, over which flesh goes from firm to free to sway. */
 const SOFT = [0.01, 0.05] as const;
 /** The share of the flesh's height that is left out where a limb meets the trunk, and the passes that spread that. */
-const [SOCKET_DOUBT, SOCKET_BLUR] = [0.7, 4];
+const [SOCKET_DOUBT, SOCKET_BLUR] = [0.75, 12];
+/** The share that the fascia lata holds in. The solver has none, and a slack rectus femoris stands up as a ridge in a squat. */
+const THIGH_HOLD = 0.5;
 /** Metres between fat pads. */
 const PAD_SPACING = 0.14;
 
@@ -46,7 +48,7 @@ export function movingFirst(envelope: Envelope): { envelope: Envelope; count: nu
  * @param swell For each vertex that can move, the metres by which the solver raises it at full effort.
  */
 export function buildShell(envelope: Envelope, body: Body, flesh: Flesh, figure: Figure, swell: Float32Array): Shell {
-  const { positions, triangles, joints, weights, rig } = envelope;
+  const { positions, triangles } = envelope;
   const count = positions.length / 3;
   const neighbours = neighboursOf(triangles, count);
   const { covers, heights, furrows, bellies } = findRelief(envelope, body, flesh, swell);
@@ -57,10 +59,7 @@ export function buildShell(envelope: Envelope, body: Body, flesh: Flesh, figure:
   const free = new Float32Array(count).map((_, vertex) =>
     smoothstep(SOFT[0], SOFT[1], bones.distance(positions, vertex, SOFT[1])),
   );
-  const fat = new Float32Array(count);
-  for (let slot = 0; slot < weights.length; slot++) {
-    fat[Math.floor(slot / INFLUENCES)] += weights[slot] * fatShareOf(rig.bones[joints[slot]].name);
-  }
+  const fat = boneMeanOf(envelope, fatShareOf);
   const softness = blurred(
     neighbours,
     free.map((share, vertex) => share * fat[vertex]),
@@ -99,13 +98,16 @@ export function buildShell(envelope: Envelope, body: Body, flesh: Flesh, figure:
 }
 
 /** How far the flesh's heights carry over to another mesh: less across a hip or a shoulder, which each rig skins its own way. */
-function steadinessOf({ joints, weights, rig, positions }: Envelope, neighbours: Adjacency): Float32Array {
-  const limbs = rig.bones.map(({ name }) => isLimb(name));
-  const onLimb = new Float32Array(positions.length / 3);
-  for (const [slot, weight] of weights.entries())
-    if (limbs[joints[slot]]) onLimb[Math.floor(slot / INFLUENCES)] += weight;
+function steadinessOf(envelope: Envelope, neighbours: Adjacency): Float32Array {
+  const onLimb = boneMeanOf(envelope, (bone) => Number(isLimb(bone)));
+  const onThigh = blurred(
+    neighbours,
+    boneMeanOf(envelope, (bone) => Number(/UpperLeg/.test(bone))),
+    SOCKET_BLUR,
+  );
   return blurred(neighbours, onLimb, SOCKET_BLUR).map(
-    (share) => 1 - SOCKET_DOUBT * Math.sqrt(Math.max(0, 4 * share * (1 - share))),
+    (share, vertex) =>
+      (1 - SOCKET_DOUBT * Math.sqrt(Math.max(0, 4 * share * (1 - share)))) * (1 - THIGH_HOLD * onThigh[vertex]),
   );
 }
 

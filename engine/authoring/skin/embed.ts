@@ -13,6 +13,13 @@ import { smoothHinges } from './hinges.ts';
 import { findLayers } from './layers.ts';
 
 const WORDS = 4 * L.VERTEX_STRIDE;
+/** How far skin is drawn smooth over a bent joint. Knees and elbows bend by smooth weights already, and wrists are thin. */
+const TAUTNESS: readonly (readonly [RegExp, number])[] = [
+  [/Hand|Foot|Toe|head/, 0],
+  [/Lower|Radius/, 0.15],
+  [/spine/, 0.2],
+  [/chest|neck/, 0.45],
+];
 /** Metres: more than any muscle rises. */
 const OPEN_SKY = 1;
 /** Triangles whose normals cancel to less than this share of their area, as two-sided cloth's do, have no normal to follow. */
@@ -28,7 +35,7 @@ export async function embed(fit: Fit, outfit: Outfit, isCleared: boolean): Promi
   const triangles = outfit.surface.triangles.map((vertex) => welded[vertex]);
   const { normals, areas } = measureFans(outfit.surface.positions, triangles);
   const folds = isCleared ? [] : findFolds(fit, outfit);
-  const { records, moves, hasCloth } = await describeVertices(fit, outfit, areas, folds);
+  const { records, moves, tautness, hasCloth } = await describeVertices(fit, outfit, areas, folds);
   if (isCleared) moves.fill(1);
 
   const order = [...moves.keys()].filter((vertex) => moves[vertex]);
@@ -52,9 +59,21 @@ export async function embed(fit: Fit, outfit: Outfit, isCleared: boolean): Promi
     vertices.set(records.subarray(WORDS * vertex, WORDS * (vertex + 1)), WORDS * slot);
   }
   await pause();
+  const { outputs, ends, toMeshes } = describeOutputs(outfit, order, moving, (vertex) =>
+    normals.subarray(3 * welded[vertex], 3 * welded[vertex] + 3),
+  );
+  const floats = new Float32Array(outputs.buffer);
+  for (let slot = 0; slot < moving; slot++) {
+    // At a hem, a vertex's neighbours lie all on one side, and would draw it in. Round any other, each comes up twice.
+    let unmatched = 0;
+    for (let i = 2 * starts[slot]; i < 2 * starts[slot + 1]; i++) unmatched ^= list[i];
+    floats[4 * (L.OUTPUT_STRIDE * slot + L.OUTPUT_NORMAL) + 3] = unmatched === 0 ? tautness[order[slot]] : 0;
+  }
   return {
     vertices,
-    ...describeOutputs(outfit, order, moving, (vertex) => normals.subarray(3 * welded[vertex], 3 * welded[vertex] + 3)),
+    outputs,
+    ends,
+    toMeshes,
     fans: { starts, list: Uint32Array.from(list) },
     folds: folds.map(({ weightOf: _, ...fold }) => fold),
     hasCloth,
@@ -92,6 +111,8 @@ async function describeVertices(fit: Fit, outfit: Outfit, areas: Float32Array, f
   const [floats, shorts, bytes] = [Float32Array, Uint16Array, Int8Array].map((Kind) => new Kind(records.buffer));
   const moves = new Uint8Array(welded.length);
   const rises = new Float32Array(positions.length);
+  const tautness = new Float32Array(welded.length);
+  const tautnessOf = outfit.rig.bones.map(({ name }) => TAUTNESS.find(([bones]) => bones.test(name))?.[1] ?? 1);
   await forEachPausing(welded.length, (vertex) => {
     const at = WORDS * vertex;
     const taps = at + 4 * L.VERTEX_TAPS;
@@ -107,6 +128,8 @@ async function describeVertices(fit: Fit, outfit: Outfit, areas: Float32Array, f
     // Both sides of a seam go by one vertex, so that it cannot open.
     if (fit.isProp(vertex) || !tracer.trace(welded[vertex])) return;
     moves[vertex] = 1;
+    for (let slot = INFLUENCES * vertex; slot < INFLUENCES * (vertex + 1); slot++)
+      tautness[vertex] += skinning.weights[slot] * tautnessOf[skinning.bones[slot]];
     floats[at + 4 * L.VERTEX_PLACE + 3] = tracer.scale;
     floats.set(tracer.rise, at + 4 * L.VERTEX_RISE);
     rises.set(tracer.rise, 3 * vertex);
@@ -124,7 +147,7 @@ async function describeVertices(fit: Fit, outfit: Outfit, areas: Float32Array, f
     // What is strapped under armour does not sway either.
     if (headroom[vertex] < Infinity) floats[at + 4 * L.VERTEX_PLACE + 3] = 0;
   }
-  return { records, moves, hasCloth: cloth.includes(1) };
+  return { records, moves, tautness, hasCloth: cloth.includes(1) };
 }
 
 /** The two folds that a vertex has most part in, the greater first. */

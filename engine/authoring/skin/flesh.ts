@@ -1,5 +1,6 @@
 import type { Poses } from '../../core/geometry/poses.ts';
 import type { Body } from '../../simulation/anatomy/body.ts';
+import type { Envelope } from '../../simulation/skin/shell.ts';
 import { affineMaps, applyEach, blendJoints, matrixOfPose } from '../../simulation/skin/skinning.ts';
 import { SKIN_INFLUENCES } from '../../simulation/tissue/model.ts';
 
@@ -94,4 +95,13 @@ export function thinOut(positions: Float32Array, candidates: Iterable<number>, e
     if (taken.size < taken.add(key).size) kept.push(i);
   }
   return kept;
+}
+
+/** For each vertex of an envelope, the mean of a value over the bones that carry it. */
+export function boneMeanOf({ joints, weights, rig }: Envelope, of: (bone: string) => number): Float32Array {
+  const values = rig.bones.map(({ name }) => of(name));
+  const means = new Float32Array(weights.length / SKIN_INFLUENCES);
+  for (const [slot, weight] of weights.entries())
+    means[Math.floor(slot / SKIN_INFLUENCES)] += weight * values[joints[slot]];
+  return means;
 }

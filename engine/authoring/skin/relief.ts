@@ -4,10 +4,20 @@ import { smoothstep, sum } from '../../core/math.ts';
 import type { Body } from '../../simulation/anatomy/body.ts';
 import { type Adjacency, blurred, neighboursOf } from '../../simulation/skin/neighbours.ts';
 import type { Envelope } from '../../simulation/skin/shell.ts';
-import type { Flesh } from './flesh.ts';
+import { boneMeanOf, type Flesh } from './flesh.ts';
 
 /** Skin is tied down along the septa between muscles. There it keeps this share of the rise beside it, and sinks so many metres. */
 const [TETHERED_SHARE, FURROW_DEPTH] = [0.15, 0.0062];
+/** How sharply the forms show over each bone. Hips and thighs carry the thickest skin and fascia, and on them furrows read as lumps. */
+const DEFINITION: readonly (readonly [RegExp, number])[] = [
+  [/hips/, 0.35],
+  [/UpperLeg/, 0.4],
+  [/neck/, 0.8],
+  [/UpperArm/, 0.75],
+  [/LowerArm|Radius|LowerLeg|chest|Scapula|Shoulder/, 1.15],
+];
+/** Metres of rise at full effort, between which skin comes to count as lying over muscle. */
+const FLESHY = [0.001, 0.004] as const;
 /** How much of a furrow runs between two muscles of one group, and between a belly and tendon or bone. */
 const [WITHIN_GROUP, BESIDE_TENDON] = [0.25, 0.7];
 /** Metres by which tendon or bone is nearer the skin than any belly is, where the belly begins to be hidden and where it is. */
@@ -60,17 +70,41 @@ export function findRelief(envelope: Envelope, body: Body, flesh: Flesh, swell: 
   );
   const usual = blurred(neighbours, tethers, 14);
   // What the tethers hold down goes into the crests beside them, so that a limb's girth stays the solver's.
-  const heights = rounded.map((rise, vertex) => {
+  const sharp = rounded.map((rise, vertex) => {
     const held = (share: number) => 1 - (1 - TETHERED_SHARE) * share;
     return (rise * held(tethers[vertex])) / held(usual[vertex]) - FURROW_DEPTH * (tethers[vertex] - usual[vertex]);
   });
-  const bellies = Float32Array.from(covers, (cover, vertex) => sum([...cover.values()]) * (1 - furrows[vertex]));
+  const definition = blurred(
+    neighbours,
+    boneMeanOf(envelope, (bone) => DEFINITION.find(([name]) => name.test(bone))?.[1] ?? 1),
+    3,
+  );
+  const soft = blurred(neighbours, rounded, 4);
+  const heights = sharp.map((height, vertex) => soft[vertex] + definition[vertex] * (height - soft[vertex]));
+  // Over tendon and bone nothing tenses, so nothing is shaded.
+  const fleshy = soft.map((rise) => smoothstep(FLESHY[0], FLESHY[1], rise));
+  const bellies = Float32Array.from(
+    covers,
+    (cover, vertex) =>
+      fleshy[vertex] * sum([...cover.values()]) * (1 - Math.min(1, definition[vertex]) * furrows[vertex]),
+  );
   const byMuscle = (cover: Cover): Cover => {
     const shares: Cover = new Map();
     for (const [belly, share] of cover) shares.set(muscles[belly], (shares.get(muscles[belly]) ?? 0) + share);
     return shares;
   };
-  return { covers: covers.map(byMuscle), heights, furrows, bellies };
+  const bluntness = definition.map((share) => smoothstep(0.8, 0.5, share));
+  const wideFurrows = blurred(neighbours, furrows, 1);
+  const shaded = furrows.map(
+    (furrow, vertex) =>
+      fleshy[vertex] *
+      (furrow + bluntness[vertex] * (wideFurrows[vertex] - furrow)) *
+      Math.min(1, definition[vertex] + 0.3),
+  );
+  // Where forms are soft, so is the step from a tense muscle to the relaxed one beside it.
+  const wide = [1, 2, 3].reduce((spread) => spreadCover(neighbours, spread), covers.map(byMuscle));
+  const blunt = covers.map((cover, vertex) => mixCovers(byMuscle(cover), wide[vertex], bluntness[vertex]));
+  return { covers: blunt, heights, furrows: shaded, bellies };
 }
 
 /**
@@ -129,4 +163,9 @@ function spreadCover({ starts, list }: Adjacency, covers: readonly Cover[]): Cov
     }
     return spread;
   });
+}
+
+function mixCovers(from: Cover, to: Cover, share: number): Cover {
+  const keys = new Set([...from.keys(), ...to.keys()]);
+  return new Map([...keys].map((key) => [key, (1 - share) * (from.get(key) ?? 0) + share * (to.get(key) ?? 0)]));
 }

@@ -15,9 +15,9 @@ export interface ClearanceProbes {
   readonly bones: Uint8Array;
 }
 
-/** Passes that draw the skin smooth over bent joints, where it would crumple or keep the hollows of its bind pose. */
+/** Passes that draw the skin smooth over bent joints, where it would crumple. */
 const TENSION_PASSES = 8;
-const ROUNDS = 6;
+const ROUNDS = 8;
 /** Metres of clearance that later rounds let go, so that they work on few vertices. */
 const LEFT_OVER = 0.0006;
 
@@ -78,7 +78,7 @@ export class Clearance {
     }
     kernels.copyWords(arrays.homes.length, at.homes, at.watched);
     for (let round = 0; round < ROUNDS; round++) {
-      if (round === 0 || round === 2) findNormals();
+      if (round % 3 === 0) findNormals();
       passes.clear(arrays.needs);
       // biome-ignore format: the probes, the skin, and what is found
       kernels.findNeeds(

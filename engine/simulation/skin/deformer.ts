@@ -24,6 +24,9 @@ export interface Embedding {
 /** Metres of fat that hide half of the flesh's relief, and that blur it by one more pass. */
 const [HIDING_FAT, BLURRING_FAT] = [0.05, 0.012];
 
+/** Passes that draw skin smooth over a bent joint, where linear skinning pinches and tears it. */
+const TENSION_PASSES = 4;
+
 /** Moves a model's vertices with a shell. It keeps nothing between frames, so every copy of the model shares it. */
 export class Deformer {
   /** For the caller to fill: a quad for each of the shell's muscles and fat pads, as `shapeShell` takes them. */
@@ -69,6 +72,9 @@ export class Deformer {
       bones: quads(L.BONE_STRIDE * outfit.rig.bones.length),
       folds: quads(L.FOLD_STRIDE * embedding.folds.length),
       positions: quads(count),
+      rings: embedding.fans.list.filter((_, i) => i % 2 === 0),
+      tension: quads(count),
+      relaxed: quads(count),
       posed: quads(L.POSED_STRIDE * count),
       masks: new Float32Array(modelCount),
       outPositions: new Float32Array(3 * modelCount),
@@ -148,7 +154,12 @@ export class Deformer {
       at.folds,
       at.positions,
       at.posed,
+      at.tension,
     );
+    for (let pass = 0; pass < TENSION_PASSES; pass += 2) {
+      kernels.relax(vertices, at.fanStarts, at.rings, at.positions, at.relaxed, at.tension);
+      kernels.relax(vertices, at.fanStarts, at.rings, at.relaxed, at.positions, at.tension);
+    }
   }
 
   /**

@@ -1,4 +1,4 @@
-import { SHELL_STRIDE } from '../../../shaders/skin-layout.ts';
+import { SHELL_SHAPE, SHELL_STRIDE, SHELL_TAPS } from '../../../shaders/skin-layout.ts';
 import { RISE_SATURATION } from '../../../shaders/tuning.ts';
 import type { Poses } from '../../core/geometry/poses.ts';
 import type { Rig } from '../anatomy/body.ts';
@@ -34,6 +34,19 @@ export interface FatPad {
 }
 
 export const movingCount = ({ records }: Shell): number => records.length / 4 / SHELL_STRIDE;
+
+/** For a skin that lies on the very muscles: it takes the flesh's heights whole, and its relief only to exaggerate. */
+export function withWholeHeights(shell: Shell): Shell {
+  const floats = new Float32Array(shell.records.slice().buffer);
+  for (let at = 0; at < floats.length; at += 4 * SHELL_STRIDE) {
+    floats[at + 4 * SHELL_SHAPE + 1] = floats[at + 4 * SHELL_SHAPE];
+    floats[at + 4 * SHELL_TAPS + 3] = UNBLURRING;
+  }
+  return { ...shell, records: new Uint32Array(floats.buffer) };
+}
+
+/** Blurring takes about a fifth off a belly's height. */
+const UNBLURRING = 1.25;
 
 /** How much of its full change of shape a muscle shows, by the solver's own law. */
 export const effortOf = (activation: number): number =>

@@ -31,7 +31,7 @@ export function findTension(
 ): void {
   for (let v: u32 = 0; v < count; v++) {
     const normal = quad(normals, v);
-    let strain = abs<f32>(wOf(normal) / load<f32>(restAreas + 4 * v) - 1);
+    let strain: f32 = 1 - wOf(normal) / load<f32>(restAreas + 4 * v);
     if (strain > f32(SLACK) && dot(normal, quad(normals, word(list, word(starts, v)))) < 0) strain = f32(TAUT);
     setQuad(out, v, f32x4(higher(0, lower(1, (strain - f32(SLACK)) / (f32(TAUT) - f32(SLACK)))), 0, 0, 0));
   }

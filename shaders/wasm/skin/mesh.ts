@@ -1,5 +1,5 @@
 import * as L from '../../skin-layout';
-import { FOLD_EASE, LEAST_DETERMINANT } from '../../skin-tuning';
+import { CRUMPLED, FOLD_EASE, LEAST_DETERMINANT } from '../../skin-tuning';
 import {
   add,
   addProduct,
@@ -26,7 +26,7 @@ import { fanNormal } from './rings';
 
 /**
  * Moves each vertex with the shell, skins it about its own centre of rotation, which keeps a joint's volume (Le and
- * Hodgins 2016), and presses it flat where a limb meets the next.
+ * Hodgins 2016), and presses it flat where a limb meets the next. In x of `tension` it notes how far it is to be drawn smooth.
  */
 export function poseVertices(
   count: u32,
@@ -38,6 +38,7 @@ export function poseVertices(
   folds: usize,
   positions: usize,
   posed: usize,
+  tension: usize,
 ): void {
   for (let v: u32 = 0; v < count; v++) {
     const at = record(vertices, v, L.VERTEX_STRIDE);
@@ -97,11 +98,13 @@ export function poseVertices(
     const out = record(posed, v, L.POSED_STRIDE);
     const row = cross(y, z);
     const inverse: f32 = 1 / higher(dot(x, row), f32(LEAST_DETERMINANT));
+    const output = record(outputs, v, L.OUTPUT_STRIDE);
+    store<f32>(tension + 16 * v, wOf(quad(output, L.OUTPUT_NORMAL)) * lower(1, (1 - dot(x, row)) / f32(CRUMPLED)));
     setQuad(out, L.POSED_UNSKINNING, scale(row, inverse));
     setQuad(out, L.POSED_UNSKINNING + 1, scale(cross(z, x), inverse));
     setQuad(out, L.POSED_UNSKINNING + 2, scale(cross(x, y), inverse));
     setQuad(out, L.POSED_PLAIN, add(shift, combine(x, y, z, place)));
-    setQuad(out, L.POSED_DETAIL, rotate(turn, quad(record(outputs, v, L.OUTPUT_STRIDE), L.OUTPUT_DETAIL)));
+    setQuad(out, L.POSED_DETAIL, rotate(turn, quad(output, L.OUTPUT_DETAIL)));
     setQuad(out, L.POSED_LOOK, scale(look, 1 - cloth));
   }
 }

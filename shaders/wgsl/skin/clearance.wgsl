@@ -29,7 +29,7 @@ fn findTension(@builtin(global_invocation_id) thread: vec3u) {
   let restAreas = address(4);
   let out = address(5);
   let normal = quad(normals, v);
-  var strain = abs(normal.w / float(restAreas, v) - 1);
+  var strain = 1 - normal.w / float(restAreas, v);
   if (strain > SLACK && dot(normal.xyz, quad(normals, memory[list + memory[starts + v]]).xyz) < 0) {
     strain = TAUT;
   }

@@ -53,7 +53,10 @@ fn poseVertices(@builtin(global_invocation_id) thread: vec3u) {
   for (var i = 0u; i < 3; i++) {
     setQuad(out, POSED_UNSKINNING + i, vec4f(rows[i] / max(dot(map[0], rows[0]), LEAST_DETERMINANT), 0));
   }
-  let detail = quad(record(outputs, v, OUTPUT_STRIDE), OUTPUT_DETAIL);
+  let output = record(outputs, v, OUTPUT_STRIDE);
+  let crumpled = min(1, (1 - dot(map[0], rows[0])) / CRUMPLED);
+  setQuad(address(9), v, vec4f(quad(output, OUTPUT_NORMAL).w * crumpled, 0, 0, 0));
+  let detail = quad(output, OUTPUT_DETAIL);
   setQuad(out, POSED_PLAIN, vec4f(map * vec4f(place.xyz, 1), 0));
   setQuad(out, POSED_DETAIL, vec4f(rotate(turn, detail.xyz), detail.w));
   setQuad(out, POSED_LOOK, (1 - cloth) * look);
