@@ -1,6 +1,7 @@
 import type { BuildOptions } from '../engine/authoring/anatomy/build.ts';
 import { once } from '../engine/core/once.ts';
 import type { Disturbances } from '../engine/simulation/control/controller.ts';
+import type { Reflexes } from '../engine/simulation/modes.ts';
 import type { Motion } from '../engine/simulation/motion/motion.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import { compileMultibody, type MultibodyModel } from '../engine/simulation/skeleton/multibody.ts';
@@ -16,6 +17,7 @@ import type { Workers } from './worker/workers.ts';
 export class Assets {
   private readonly scenes = new Map<string, Promise<Scene>>();
   private readonly multibodies = new Map<Figure, Promise<MultibodyModel>>();
+  private readonly reflexSets = new Map<SceneCharacter, Promise<Reflexes>>();
   private readonly givenClips = new WeakMap<Uint8Array, number>();
   private clipsGiven = 0;
   private readonly controllers = new Map<Motion, Map<string, Promise<LoadedController>>>();
@@ -38,6 +40,13 @@ export class Assets {
   physics({ figure, description }: SceneCharacter): Promise<MultibodyModel> | undefined {
     if (description.skeleton === 'posed') return undefined;
     return once(this.multibodies, figure, () => compileMultibody(figure));
+  }
+
+  reflexes(character: SceneCharacter): Promise<Reflexes> {
+    return once(this.reflexSets, character, async () => {
+      const model = await once(this.multibodies, character.figure, () => compileMultibody(character.figure));
+      return { model, ...(await (await import('./load-reflexes.ts')).loadReflexes(this.platform, character)) };
+    });
   }
 
   /** Undefined for a character that has no controller. */
@@ -76,7 +85,14 @@ export class Assets {
   dispose(): void {
     // Whoever asked for a model has been told of its failure.
     for (const model of this.multibodies.values()) model.then(({ compiled }) => compiled.delete()).catch(() => {});
-    for (const kept of [this.scenes, this.multibodies, this.controllers, this.anatomies, this.learnedModels])
+    for (const kept of [
+      this.scenes,
+      this.multibodies,
+      this.reflexSets,
+      this.controllers,
+      this.anatomies,
+      this.learnedModels,
+    ])
       kept.clear();
   }
 

@@ -1,3 +1,4 @@
+import type { Reflexes } from '../engine/simulation/modes.ts';
 import type { Tier } from '../engine/simulation/tissue/quality.ts';
 import type { FleshSource, World } from '../engine/simulation/world.ts';
 import type { SceneCharacter } from './scene.ts';
@@ -13,6 +14,7 @@ export interface CharacterContext {
   /** False if it has a controller that was not trained to turn. */
   readonly steers: boolean;
   loadFlesh(quality: Tier, onProgress?: OnProgress): Promise<FleshSource | undefined>;
+  loadReflexes(): Promise<Reflexes>;
   warn(message: string): void;
   /** Brings what is drawn up to date, between frames. */
   present(): void;

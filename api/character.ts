@@ -1,18 +1,22 @@
 import { type EntityId, hasComponent } from 'bitecs';
+import type { Contact } from '../components/contacts.ts';
 import type { HostSkeleton } from '../engine/authoring/rig/host-skeleton.ts';
 import type { JointMap } from '../engine/authoring/rig/roles.ts';
 import { InputError } from '../engine/core/errors.ts';
 import { POSE_STRIDE, posePoint } from '../engine/core/geometry/poses.ts';
 import { SKELETON_STEPS_PER_TICK } from '../engine/core/time.ts';
+import { type CharacterState, stateOf } from '../engine/simulation/assist/falls.ts';
 import { setFlesh } from '../engine/simulation/flesh-sources.ts';
 import { findSaturation } from '../engine/simulation/follow/saturation.ts';
-import { setHost } from '../engine/simulation/modes.ts';
+import { mainJoints } from '../engine/simulation/lines/main-joints.ts';
+import { makeAssisted, makePosed, setAssist, setHost } from '../engine/simulation/modes.ts';
+import { depthFirst } from '../engine/simulation/skeleton/dofs.ts';
 import { findBone } from '../engine/simulation/skeleton/edits.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import { despawnCharacter } from '../engine/simulation/spawn.ts';
 import { TIERS, type Tier } from '../engine/simulation/tissue/quality.ts';
 import type { Tissue } from '../engine/simulation/tissue/tissue.ts';
-import type { World } from '../engine/simulation/world.ts';
+import { attach, type World } from '../engine/simulation/world.ts';
 import { checkNumber } from './arguments.ts';
 import type { CharacterContext, OnProgress } from './character-context.ts';
 import { type CharacterMesh, createMesh } from './character-mesh.ts';
@@ -34,6 +38,8 @@ export class Character {
   private lineMuscles: readonly Muscle[] | undefined;
   private shown: { readonly tissue: Tissue; readonly mesh: CharacterMesh } | undefined;
   private qualityRequests = 0;
+  private skeletonRequests = 0;
+  private assistShare = 1;
   private warnedOfSteering = false;
 
   /** @internal */
@@ -97,6 +103,66 @@ export class Character {
     this.components.Skeleton.pushes[this.id].add(this.findBone(bone), [force(0), force(1), force(2)], seconds);
   }
 
+  /** A stumble that it recovers from is still `upright`, and so is a posed character always. */
+  get state(): CharacterState {
+    return stateOf(this.living().world, this.id);
+  }
+
+  /** How it is moved now. */
+  get skeleton(): 'simulated' | 'posed' | 'assisted' {
+    if (this.posed) return 'posed';
+    return hasComponent(this.living().world, this.id, this.components.Tracker) ? 'assisted' : 'simulated';
+  }
+
+  /**
+   * Switches between posed and assisted, with no jump. The first switch to `assisted` loads the physics, and any other takes
+   * effect at the call.
+   */
+  async setSkeleton(skeleton: 'posed' | 'assisted'): Promise<void> {
+    const place = `${this.name}: setSkeleton`;
+    if (skeleton !== 'posed' && skeleton !== 'assisted') {
+      throw new InputError(place, `"${skeleton}" is not allowed`, 'Give posed or assisted.');
+    }
+    this.checkFollows(place);
+    const { world, loadReflexes } = this.living();
+    const request = ++this.skeletonRequests;
+    if (skeleton === 'assisted' && !hasComponent(world, this.id, world.components.Reflexes)) {
+      const reflexes = await loadReflexes();
+      if (this.context) attach(world, this.id, world.components.Reflexes, reflexes);
+    }
+    if (!this.context || request !== this.skeletonRequests || skeleton === this.skeleton) return;
+    if (skeleton === 'assisted') {
+      makeAssisted(world, this.id, this.assistShare);
+    } else {
+      this.assistShare = this.assist;
+      makePosed(world, this.id);
+      world.components.Musculoskeleton.period[this.id] *= this.updateEvery;
+    }
+  }
+
+  /** From 0 to 1: the share of the cap that the assist on its root may use. It is 0 without one. */
+  get assist(): number {
+    const { Assist } = this.components;
+    return hasComponent(this.living().world, this.id, Assist) ? Assist.share[this.id] : 0;
+  }
+
+  set assist(share: number) {
+    this.assistShare = checkNumber(`${this.name}: assist`, share, 0, 1);
+    if (!this.posed) setAssist(this.living().world, this.id, share);
+  }
+
+  /** Where it touched the level or another character in the last tick. The next tick uses the same objects again. */
+  get contacts(): readonly Contact[] {
+    return this.components.Contacts.list[this.id];
+  }
+
+  /** Scales the muscles of a limb, from this bone's joint outwards: 0.2 for a lame leg, 0 for a dead arm, 1 to heal it. */
+  setStrength(bone: string, strength: number): void {
+    const limb = depthFirst(this.figure, this.findBone(bone));
+    const joints = mainJoints(this.figure);
+    for (const [line, muscle] of this.muscles.entries()) if (limb.includes(joints[line])) muscle.strength = strength;
+  }
+
   /** The way that it is now headed, in radians about +Y: 0 is along +Z, and π/2 along +X. */
   get heading(): number {
     return this.components.Playback.course[this.id].heading;
@@ -134,18 +200,13 @@ export class Character {
   }
 
   /**
-   * Has a posed skeleton take its pose from the host's, at every `advance`, in place of its clip's. With no argument it
+   * Has a posed or assisted skeleton take its pose from the host's, at every `advance`, in place of its clip's. With no argument it
    * goes back to its clip. Bring the bones' world matrices up to date before each `advance`.
    * @param map Bone names by role, for those that are not found unaided.
    */
   async follow(skeleton?: HostSkeleton, map?: JointMap): Promise<void> {
     const place = `${this.name}: follow`;
-    if (!this.posed)
-      throw new InputError(
-        place,
-        'its skeleton is simulated',
-        'Spawn the scene `follow`, or one whose `skeleton` is posed.',
-      );
+    this.checkFollows(place);
     const { readHost } = await import('../engine/authoring/rig/host-skeleton.ts');
     if (this.context)
       setHost(
@@ -283,6 +344,12 @@ export class Character {
 
   private get components(): World['components'] {
     return this.living().world.components;
+  }
+
+  private checkFollows(place: string): void {
+    if (this.skeleton !== 'simulated') return;
+    const remedy = 'Spawn the scene `follow`, or one whose `skeleton` is posed or assisted.';
+    throw new InputError(place, 'its skeleton is simulated', remedy);
   }
 
   private get posed(): boolean {

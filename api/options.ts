@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { type JointMap, ROLES, UP_AXES, type UpAxis } from '../engine/authoring/rig/roles.ts';
 import type { Profiler } from '../engine/core/profiler.ts';
 import { checkValue } from '../engine/formats/json.ts';
+import type { CharacterState } from '../engine/simulation/assist/falls.ts';
 import { BACKEND_CHOICES, type BackendChoice } from '../engine/simulation/tissue/backend.ts';
 import { TIERS, type Tier } from '../engine/simulation/tissue/quality.ts';
 import { type TissueSettings, tissueSettingsSchema } from '../engine/simulation/tissue/settings.ts';
-import { fpsSchema, MAX_SECONDS, MAX_THREADS } from '../scenes/schema.ts';
+import { fpsSchema, MAX_SECONDS, MAX_THREADS, SKELETONS } from '../scenes/schema.ts';
 import type { Character } from './character.ts';
 import type { ClipBytes } from './load-motion.ts';
 
@@ -29,6 +30,15 @@ export interface RuntimeOptions {
   readonly onWarning?: (message: string) => void;
   /** Is told of what went wrong while running, once it has been put right. The default is `onWarning`. */
   readonly onFault?: (fault: Fault) => void;
+  /** Is called at the end of a frame, for each change of a character's `state` in it. */
+  readonly onStateChange?: (change: StateChange) => void;
+}
+
+export interface StateChange {
+  readonly character: Character;
+  readonly state: CharacterState;
+  readonly previous: CharacterState;
+  readonly tick: number;
 }
 
 export type Fault = { readonly tick: number; readonly message: string } & (
@@ -62,6 +72,10 @@ export interface SpawnOptions {
   readonly fps?: number;
   /** False keeps a recording's own place and heights, for stairs and slopes. */
   readonly ground?: boolean;
+  /** `assisted` puts physics over any clip or host skeleton. It and `posed` drop the scene's controller. */
+  readonly skeleton?: (typeof SKELETONS)[number];
+  /** Paths or URLs of clips that get an assisted character up, in place of the built-in two. */
+  readonly getUp?: readonly string[];
   /** The path or URL of another controller. */
   readonly controller?: string;
   /** The path or URL of a model from `fascicle distill`, for the quality `learned`. */
@@ -81,6 +95,7 @@ const runtimeOptionsSchema = z.strictObject({
   profiler: anything,
   onWarning: anything,
   onFault: anything,
+  onStateChange: anything,
 } satisfies Record<keyof RuntimeOptions, z.ZodType>);
 
 const spawnOptionsSchema = z.strictObject({
@@ -101,6 +116,8 @@ const spawnOptionsSchema = z.strictObject({
   fps: fpsSchema.optional(),
   ground: z.boolean().optional(),
   range: z.tuple([frame, frame]).optional(),
+  skeleton: z.enum(SKELETONS).optional(),
+  getUp: z.array(z.string()).min(1).max(8).optional(),
   controller: z.string().optional(),
   learnedModel: z.string().optional(),
   onProgress: anything,

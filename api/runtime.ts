@@ -7,6 +7,7 @@ import { TICKS_PER_SECOND, wholeActions } from '../engine/core/time.ts';
 import { readSnapshot, writeSnapshot } from '../engine/formats/snapshot-file.ts';
 import { learnedSource, setFlesh, solverSource } from '../engine/simulation/flesh-sources.ts';
 import { levelBytes } from '../engine/simulation/level/snapshot.ts';
+import type { Reflexes } from '../engine/simulation/modes.ts';
 import { placeMotion } from '../engine/simulation/motion/motion.ts';
 import type { MultibodyModel } from '../engine/simulation/skeleton/multibody.ts';
 import { loadWorld, saveWorld } from '../engine/simulation/snapshot.ts';
@@ -33,6 +34,7 @@ import {
 import type { Platform } from './platform.ts';
 import { overrideTissue, type Scene, type SceneCharacter } from './scene.ts';
 import { StageTimer } from './stage-timer.ts';
+import { StateEvents } from './state-events.ts';
 import { Workers } from './worker/workers.ts';
 
 type Placement = Pick<SpawnOptions, 'position' | 'heading' | 'start' | 'onProgress'>;
@@ -42,6 +44,7 @@ interface Built {
   readonly source: SceneCharacter;
   readonly networks: LoadedController | undefined;
   readonly physics: MultibodyModel | undefined;
+  readonly reflexes: Reflexes | undefined;
   readonly flesh: FleshSource | undefined;
 }
 
@@ -57,6 +60,7 @@ export class Runtime {
   private readonly stageTimer = new StageTimer();
   private readonly warn: (message: string) => void;
   private readonly report: (fault: Fault) => void;
+  private readonly stateEvents: StateEvents;
   private systems = SCHEDULE;
   private spawned: readonly Character[] = [];
   private activeProfiler: Profiler | undefined;
@@ -69,6 +73,7 @@ export class Runtime {
     checkRuntimeOptions(options);
     this.warn = options.onWarning ?? ((message) => console.warn(`fascicle: ${message}`));
     this.report = options.onFault ?? (({ message }) => this.warn(message));
+    this.stateEvents = new StateEvents(options.onStateChange);
     this.activeProfiler = options.profiler;
     this.workers = options.worker && platform.startJobWorker ? new Workers(platform.startJobWorker) : undefined;
     this.assets = new Assets(platform, this.warn, this.workers);
@@ -240,11 +245,13 @@ export class Runtime {
       runSchedule(world, this.systems, this.ticksRun++, this.activeProfiler);
       world.tick++;
       if (world.diverged.size > 0) this.reportDiverged();
+      this.stateEvents.watch(this.spawned, world.tick - 1);
       if (world.outOfRoom.size > 0) this.reportOutOfRoom('keeps the tissue that it had');
     }
     this.present(this.activeProfiler);
     if (this.activeProfiler && world.backend)
       this.stageTimer.sample(world.backend, this.activeProfiler, ticks, this.ticksRun - 1);
+    this.stateEvents.send();
   }
 
   private present(profiler?: Profiler): void {
@@ -294,7 +301,7 @@ export class Runtime {
   private async loadScene(scene: string | URL, options: SpawnOptions): Promise<Scene> {
     this.checkAlive();
     checkSpawnOptions(options);
-    const { range, loop, map, up, fps, ground, controller, learnedModel } = options;
+    const { range, loop, map, up, fps, ground, skeleton, getUp, controller, learnedModel } = options;
     const clip = options.clip instanceof URL ? options.clip.href : options.clip;
     return overrideTissue(
       await this.assets.scene(`${scene}`, {
@@ -305,6 +312,8 @@ export class Runtime {
         up,
         fps,
         ground,
+        skeleton,
+        getUp,
         controller,
         learnedModel,
       }),
@@ -317,10 +326,11 @@ export class Runtime {
     const { assets } = this;
     const [networks, physics] = await Promise.all([assets.controller(source, scene.training), assets.physics(source)]);
     const flesh = scene.tissue.enabled ? await this.loadFlesh(scene, source, scene.quality, onProgress) : undefined;
-    return { source, networks, physics, flesh };
+    const reflexes = source.description.skeleton === 'assisted' ? await assets.reflexes(source) : undefined;
+    return { source, networks, physics, reflexes, flesh };
   }
 
-  private add(scene: Scene, { source, networks, physics }: Built, placement: Placement): Character {
+  private add(scene: Scene, { source, networks, physics, reflexes }: Built, placement: Placement): Character {
     const { figure, description } = source;
     const { position: [x, z] = [0, 0], heading, start = description.start } = placement;
     const played = wholeActions(start);
@@ -333,6 +343,7 @@ export class Runtime {
       heading,
       played,
       physics,
+      reflexes,
       networks,
       revision: scene.physicsRevision,
     };
@@ -343,6 +354,7 @@ export class Runtime {
       workers: this.workers,
       warn: this.warn,
       loadFlesh: (quality, progress) => this.loadFlesh(scene, source, quality, progress),
+      loadReflexes: () => this.assets.reflexes(source),
       present: () => this.present(),
       onDespawn: () => {
         this.spawned = this.spawned.filter((other) => other !== character);

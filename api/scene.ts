@@ -45,6 +45,7 @@ export interface SceneCharacter {
   readonly controllerFile: string | undefined;
   readonly learnedFile: string | undefined;
   readonly anatomyFile: string | undefined;
+  readonly getUpFiles: readonly string[] | undefined;
 }
 
 /** Each takes the place of what the scene file says, for every character. Paths are not relative to it. */
@@ -66,8 +67,9 @@ export interface SceneOverrides {
   readonly up?: UpAxis;
   /** The clip's frames a second, in place of what its file says. */
   readonly fps?: number;
-  /** `posed` also drops the scene's controller. */
+  /** `posed` and `assisted` also drop the scene's controller. */
   readonly skeleton?: CharacterDescription['skeleton'];
+  readonly getUp?: readonly string[];
   readonly controller?: string;
   readonly learnedModel?: string;
   readonly quality?: Tier;
@@ -125,6 +127,9 @@ export async function loadScene(
       controllerFile,
       learnedFile,
       anatomyFile,
+      getUpFiles: (overrides.getUp ?? description.getUp)?.map((clip) =>
+        resolveClip(platform, clip, overrides.getUp ? '' : file),
+      ),
     });
   }
   const longestPass = Math.max(...characters.map(({ motion }) => clipSeconds(motion.reference)));
@@ -160,7 +165,7 @@ function overrideClip(
   overrides: SceneOverrides,
 ) {
   const other = overrides.clip;
-  const posed = skeleton === 'posed';
+  const posed = skeleton !== 'simulated';
   const rig = other ? undefined : clip;
   const frames = other || overrides.range ? undefined : clip;
   return {
@@ -187,7 +192,7 @@ function overrideSkeleton(
   if (overrides.controller || (written.controller && !overrides.skeleton)) {
     throw new InputError(
       place,
-      'a posed skeleton has no use for a controller',
+      `${skeleton === 'posed' ? 'a' : 'an'} ${skeleton} skeleton has no use for a controller`,
       'Leave it out, or make the skeleton simulated.',
     );
   }

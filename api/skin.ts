@@ -1,4 +1,4 @@
-import { addComponent, type EntityId } from 'bitecs';
+import { addComponent, type EntityId, hasComponent } from 'bitecs';
 import type { HostBone } from '../components/host.ts';
 import type { JointMap } from '../engine/authoring/rig/roles.ts';
 import { checkMask } from '../engine/authoring/skin/check-model.ts';
@@ -230,7 +230,16 @@ export class Skin {
     this.isPlain = shown === 0;
   }
 
+  /** @internal Whether physics has its bones, or is still handing them back, so that they are not where a host put them. */
+  get isPhysical(): boolean {
+    const { world } = this.context;
+    const { Handover, Skins, Tracker } = world.components;
+    const isWorn = Skins.layers[this.entity]?.includes(this);
+    return isWorn && (hasComponent(world, this.entity, Tracker) || hasComponent(world, this.entity, Handover));
+  }
+
   private hostJoints(): HostJoints | undefined {
+    if (this.isPhysical) return undefined;
     const bones: readonly HostBone[] | undefined = this.context.world.components.Host.bones[this.entity];
     if (bones !== this.host?.bones) this.host = bones && { bones, joints: HostJoints.find(this.outfit, bones) };
     return this.host?.joints;

@@ -2,7 +2,7 @@
 export interface Contact {
   /** An index into the figure's bones. */
   bone: number;
-  /** The collider's entity. */
+  /** The collider's entity, or that of another character's bone. */
   collider: number;
   /** On the bone. */
   readonly point: Float64Array;
@@ -16,7 +16,7 @@ export interface Contact {
   readonly force: Float64Array;
 }
 
-/** Where a character met the level, the default floor aside, in its last step. The next uses the same objects again. */
+/** Where a character met the level and other characters in its last step. The next uses the same objects again. */
 export const createContacts = () => ({
   list: [] as (readonly Contact[])[],
 });

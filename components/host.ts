@@ -4,7 +4,7 @@ export interface HostBone {
   readonly matrixWorld: { readonly elements: ArrayLike<number> };
 }
 
-/** A posed character that takes its pose from the host's skeleton, in place of its clip's. */
+/** A posed or tracking character that takes its pose from the host's skeleton, in place of its clip's. */
 export const createHost = <HostPose>() => ({
   read: [] as HostPose[],
   bones: [] as (readonly HostBone[])[],

@@ -1,4 +1,4 @@
-/** A character whose skeleton is simulated: only its muscles, gravity, contacts and pushes move it. */
+/** A character whose skeleton is simulated: only its muscles, gravity, contacts, pushes and any `Assist` move it. */
 export const createPhysics = <Multibody, StablePd>() => ({
   multibody: [] as Multibody[],
   pd: [] as StablePd[],

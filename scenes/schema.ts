@@ -11,8 +11,8 @@ import { tissueSettingsSchema } from '../engine/simulation/tissue/settings.ts';
 
 // docs/reference/scenes.md describes each key.
 
-/** Moved by its muscles, or put where its clip or the host says. */
-export const SKELETONS = ['simulated', 'posed'] as const;
+/** Moved by its muscles; put where its clip or the host says; or moved by its muscles and a capped assist on its root. */
+export const SKELETONS = ['simulated', 'posed', 'assisted'] as const;
 export const MAX_SECONDS = 3600;
 export const MAX_THREADS = 256;
 
@@ -54,6 +54,7 @@ const characterSchema = z.strictObject({
   figure: figureSchema,
   clip: clipSchema,
   skeleton: z.enum(SKELETONS).default('simulated'),
+  getUp: z.array(path).min(1).max(8).optional(),
   controller: path.optional(),
   anatomy: path.optional(),
   learnedModel: path.optional(),
@@ -68,6 +69,7 @@ export const trainingSchema = z.strictObject({
   samples: z.int().positive().default(1_500_000),
   polishSamples: z.int().nonnegative().default(200_000),
   refineSamples: z.int().nonnegative().default(0),
+  assistSamples: z.int().nonnegative().default(0),
   balance: z.boolean().optional(),
   steer: z.boolean().default(false),
   push: z.number().min(0).max(10_000).default(0),

@@ -31,7 +31,7 @@ function takePose(world: World, character: EntityId): void {
   const { Anatomy, Display, Following, Reference, Skeleton } = world.components;
   const { posture, velocity } = Skeleton.state[character];
   const next = Reference.goals[character][SKELETON_STEPS_PER_TICK].posture;
-  const { jumped } = Following.stream[character];
+  const jumped = Following.stream[character].jumped && !hasComponent(world, character, world.components.Handover);
   const last = jumped ? next : posture;
   Display.lastPosture[character].set(last);
   velocityBetween(last, next, TICK_SECONDS, velocity);

@@ -1,4 +1,5 @@
 import { type EntityId, hasComponent } from 'bitecs';
+import { recruitPromptly } from '../engine/simulation/assist/recruit.ts';
 import { ActivationSolver } from '../engine/simulation/control/activation-solver.ts';
 import { Coactivation } from '../engine/simulation/control/coactivation.ts';
 import { Effort } from '../engine/simulation/follow/effort.ts';
@@ -22,7 +23,7 @@ export const recruitMuscles: System = {
 };
 
 function recruit(world: World, character: EntityId): Float64Array {
-  const { Controller, DesiredTorque, Musculoskeleton, Reference, Skeleton } = world.components;
+  const { Controller, DesiredTorque, Fallen, Musculoskeleton, Reference, Skeleton, Tracker } = world.components;
   const lines = Musculoskeleton.lines[character];
   const torques = DesiredTorque.torques[character];
   const activations = Musculoskeleton.activations[character];
@@ -30,6 +31,9 @@ function recruit(world: World, character: EntityId): Float64Array {
   if (followsCalibrated(world, character)) {
     const held = Musculoskeleton.held[character];
     return Effort.of(lines.figure).recruit(lines, torques, tensions, held, forceLag(world, character));
+  }
+  if (hasComponent(world, character, Tracker) || hasComponent(world, character, Fallen)) {
+    return recruitPromptly(lines, torques, tensions, activations);
   }
   const coactivations = Coactivation.of(lines.figure).balance(lines, tensions);
   if (!hasComponent(world, character, Controller)) {

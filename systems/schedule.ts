@@ -2,7 +2,9 @@ import { SKELETON_STEPS_PER_TICK } from '../engine/core/time.ts';
 import type { Kernel } from '../engine/simulation/tissue/backend.ts';
 import type { Schedule, System } from '../engine/simulation/world.ts';
 import { activateMuscles } from './activate-muscles.ts';
+import { aimTrackers } from './aim-trackers.ts';
 import { blendPoses } from './blend-poses.ts';
+import { collideCharacters } from './collide-characters.ts';
 import { deformSkins } from './deform-skins.ts';
 import { deformSurfaces } from './deform-surfaces.ts';
 import { desireTorques } from './desire-torques.ts';
@@ -10,8 +12,10 @@ import { fadeTissue } from './fade-tissue.ts';
 import { findContacts } from './find-contacts.ts';
 import { followPoses } from './follow-poses.ts';
 import { inferPolicy } from './infer-policy.ts';
+import { judgeBalance } from './judge-balance.ts';
 import { measureTendons } from './measure-tendons.ts';
 import { moveColliders } from './move-colliders.ts';
+import { planTorques } from './plan-torques.ts';
 import { poseAnatomy } from './pose-anatomy.ts';
 import { recruitMuscles } from './recruit-muscles.ts';
 import { sampleClips } from './sample-clips.ts';
@@ -25,14 +29,17 @@ import { tenseJoints } from './tense-joints.ts';
 export const CONTROL_SCHEDULE: Schedule = [
   moveColliders,
   sampleClips,
+  aimTrackers,
   inferPolicy,
   tenseJoints,
   followPoses,
   syncPhysics,
+  planTorques,
   {
     count: SKELETON_STEPS_PER_TICK,
-    systems: [measureTendons, desireTorques, recruitMuscles, activateMuscles, stepSkeletons],
+    systems: [measureTendons, desireTorques, recruitMuscles, activateMuscles, collideCharacters, stepSkeletons],
   },
+  judgeBalance,
 ];
 
 /** One tick, in order. It drives both stepping and profiling. */

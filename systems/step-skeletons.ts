@@ -1,10 +1,15 @@
 import { type EntityId, hasComponent } from 'bitecs';
 import { mean, sum } from '../engine/core/math.ts';
+import { stateOf } from '../engine/simulation/assist/falls.ts';
+import { findAssist, tallyAssist } from '../engine/simulation/assist/root-spring.ts';
 import { forceLag, levelOf, musclesAreDue, standingQuery } from '../engine/simulation/queries.ts';
 import { recoverCharacter } from '../engine/simulation/reset.ts';
 import type { System, World } from '../engine/simulation/world.ts';
 
 const muscled = standingQuery('Character', 'Musculoskeleton', 'DesiredTorque');
+
+/** A falling tracker's assist gives no force, and this share of its torque, to keep it from landing on its head. */
+const TUMBLE_SHARE = 0.35;
 
 /** Every character's tendons pull on its joints, and that moves the skeletons that are simulated. */
 export const stepSkeletons: System = {
@@ -39,9 +44,22 @@ function pullTendons(world: World, character: EntityId): void {
 /** @returns False if it has diverged. */
 function move(world: World, character: EntityId): boolean {
   const { components, substep } = world;
-  const { Display, Musculoskeleton, Physics, Skeleton } = components;
+  const { Assist, Display, Musculoskeleton, Physics, Reference, Skeleton, Tracker } = components;
   if (substep === 0) Display.lastPosture[character].set(Skeleton.state[character].posture);
-  return Physics.multibody[character].step(Musculoskeleton.torques[character], levelOf(world), substep);
+  const multibody = Physics.multibody[character];
+  const torques = Musculoskeleton.torques[character];
+  const level = levelOf(world);
+  if (!hasComponent(world, character, Assist) || multibody.model.rootDofs === 0)
+    return multibody.step(torques, level, substep);
+  const wrench = Assist.wrench[character];
+  const planned = hasComponent(world, character, Tracker) ? Tracker.lacking[character] : undefined;
+  const tumbles = planned && stateOf(world, character) === 'falling';
+  const share = Assist.share[character] * (tumbles ? TUMBLE_SHARE : Assist.poise[character]);
+  findAssist(multibody, Reference.goals[character][substep + 1], torques, share, planned, wrench);
+  if (tumbles) wrench.fill(0, 0, 3);
+  if (!multibody.step(torques, level, substep, wrench)) return false;
+  tallyAssist(Assist.totals[character], wrench, multibody.mass);
+  return true;
 }
 
 function tally({ components: { DesiredTorque, Musculoskeleton } }: World, character: EntityId): void {

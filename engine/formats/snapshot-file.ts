@@ -16,6 +16,7 @@ export function writeSnapshot({
   parts,
   revisions,
   tensions,
+  reactions,
   level = [],
 }: Snapshot): Uint8Array<ArrayBuffer> {
   const fields = level.flatMap(({ serial, shape }) =>
@@ -30,6 +31,7 @@ export function writeSnapshot({
       cast: JSON.stringify(cast),
       physicsRevisions: revisions.join(),
       tensions: JSON.stringify(tensions),
+      reactions: JSON.stringify(reactions),
       colliders,
     },
     tensors: Object.fromEntries(
@@ -68,6 +70,7 @@ export function readSnapshot(bytes: Uint8Array): Snapshot {
     parts,
     revisions,
     tensions: JSON.parse(metadata.tensions ?? '[]'),
+    reactions: JSON.parse(metadata.reactions ?? '[]'),
     level,
   };
 }

@@ -1,5 +1,7 @@
 import { type EntityId, hasComponent } from 'bitecs';
+import { vec3d } from 'wgpu-matrix';
 import { SKELETON_STEPS_PER_TICK } from '../core/time.ts';
+import { beginHandover } from './assist/handover.ts';
 import { FeedForward } from './control/feed-forward.ts';
 import { dofGains } from './control/gains.ts';
 import type { MuscleNetwork } from './control/muscle-network.ts';
@@ -10,7 +12,8 @@ import { isLocked } from './follow/ligaments.ts';
 import { PoseStream } from './follow/pose-stream.ts';
 import { Support } from './follow/support.ts';
 import { Lines } from './lines/lines.ts';
-import { atRevision } from './skeleton/figure.ts';
+import { listDofs } from './skeleton/dofs.ts';
+import { atRevision, type Figure } from './skeleton/figure.ts';
 import { Multibody, type MultibodyModel } from './skeleton/multibody.ts';
 import { attach, detach, type Row, rowOf, type World } from './world.ts';
 
@@ -20,6 +23,8 @@ export interface Networks {
   readonly policy: Policy;
   readonly muscleNetwork: MuscleNetwork;
 }
+
+export type Reflexes = Row<World['components']['Reflexes']>;
 
 /** Hands the skeleton to physics, as it now stands and moves. */
 export function makeSimulated(world: World, character: EntityId, model: MultibodyModel): void {
@@ -34,21 +39,53 @@ export function makeSimulated(world: World, character: EntityId, model: Multibod
   Musculoskeleton.lines[character].lock(() => false);
 }
 
-/** Has the skeleton go where its clip says, on from where it now is. */
-export function makePosed(world: World, character: EntityId): void {
-  const { Contacts, Following, Musculoskeleton, Skeleton } = world.components;
-  release(world, character);
+/** Hands a character that has `Reflexes` to physics, to track its clip or its host with an assist. */
+export function makeAssisted(world: World, character: EntityId, share = 1): void {
+  const { DesiredTorque, Following, Host, Reflexes, Skeleton, Tracker } = world.components;
   const { figure, state } = rowOf(Skeleton, character);
+  const following = hasComponent(world, character, Following)
+    ? rowOf(Following, character)
+    : startFollowing(figure, state.posture);
+  const host = hasComponent(world, character, Host) && rowOf(Host, character);
+  makeSimulated(world, character, Reflexes.model[character]);
+  if (host) attach(world, character, Host, host);
+  attach(world, character, Tracker, {
+    ...following,
+    aim: state.posture.slice(),
+    shift: new Float64Array(3),
+    lacking: new Float64Array(6),
+    torques: DesiredTorque.torques[character].slice(),
+    belt: following.support.belt.slice(),
+    strain: 0,
+    missedTicks: 0,
+    misplaced: false,
+  });
+  setAssist(world, character, share);
+}
+
+/** Gives a simulated character an assist, or changes the share of the cap that its own may use. */
+export function setAssist(world: World, character: EntityId, share: number): void {
+  const { Assist } = world.components;
+  if (!hasComponent(world, character, Assist)) {
+    const totals = { steps: 0, force: 0, peakForce: 0, torque: 0, peakTorque: 0 };
+    attach(world, character, Assist, { share, poise: 1, wrench: new Float64Array(6), totals });
+  }
+  Assist.share[character] = share;
+}
+
+/** Has the skeleton go where its clip says, on from where it now is. One that was tracking eases back to its clip or host. */
+export function makePosed(world: World, character: EntityId): void {
+  const { Contacts, Following, Host, Musculoskeleton, Skeleton, Tracker } = world.components;
+  const { figure, state } = rowOf(Skeleton, character);
+  const tracker = hasComponent(world, character, Tracker) && rowOf(Tracker, character);
+  const host = tracker && hasComponent(world, character, Host) && rowOf(Host, character);
+  const { stream, dynamics, support } = tracker || startFollowing(figure, state.posture);
   const lines = Musculoskeleton.lines[character];
-  const stream = new PoseStream(figure);
-  stream.restart(state.posture);
-  const { dofs } = lines.routes;
-  const support = new Support(
-    figure,
-    dofs,
-    dofGains(figure).map(({ torqueScale }) => torqueScale),
-  );
-  attach(world, character, Following, { stream, dynamics: new InverseDynamics(figure, dofs), support });
+  release(world, character);
+  if (tracker) beginHandover(world, character);
+  if (host) attach(world, character, Host, host);
+  else vec3d.copy(state.posture, stream.posture);
+  attach(world, character, Following, { stream, dynamics, support });
   attach(world, character, Contacts, { list: support.contacts });
   Musculoskeleton.period[character] = SKELETON_STEPS_PER_TICK;
   lines.lock((dof) => isLocked(figure, dof));
@@ -77,18 +114,29 @@ export function setRevision(world: World, character: EntityId, revision: number)
   Musculoskeleton.lines[character] = lines;
 }
 
-/** For a posed character, which jumps to the host's pose in the next tick, or without a host back to its clip's. */
+/** For a posed or tracking character, which jumps to the host's pose in the next tick, or without a host back to its clip's. */
 export function setHost(world: World, character: EntityId, host: Row<World['components']['Host']> | undefined): void {
-  const { Following, Host } = world.components;
+  const { Following, Host, Tracker } = world.components;
+  const tracks = hasComponent(world, character, Tracker);
   detach(world, character, Host);
   if (!host) return;
   attach(world, character, Host, host);
-  Following.stream[character].forgetHost();
+  (tracks ? Tracker : Following).stream[character].forgetHost();
+  if (tracks) Tracker.misplaced[character] = true;
+}
+
+function startFollowing(figure: Figure, posture: Float64Array): Row<World['components']['Following']> {
+  const stream = new PoseStream(figure);
+  stream.restart(posture);
+  const dofs = listDofs(figure);
+  const torqueScales = dofGains(figure).map(({ torqueScale }) => torqueScale);
+  return { stream, dynamics: new InverseDynamics(figure, dofs), support: new Support(figure, dofs, torqueScales) };
 }
 
 function release(world: World, character: EntityId): void {
-  const { Controller, Following, Host, Physics, Reference } = world.components;
+  const { Assist, Controller, Fallen, Following, Host, Physics, Reference, Tracker } = world.components;
   if (hasComponent(world, character, Physics)) Physics.multibody[character].dispose();
-  for (const component of [Physics, Controller, Following, Host]) detach(world, character, component);
+  for (const component of [Physics, Controller, Tracker, Assist, Fallen, Following, Host])
+    detach(world, character, component);
   Reference.offsets[character].fill(0);
 }

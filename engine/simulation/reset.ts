@@ -1,8 +1,10 @@
 import { type EntityId, hasComponent } from 'bitecs';
+import { vec3d } from 'wgpu-matrix';
 import { NO_OVERRIDE } from '../../components/tendon.ts';
 import { SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../core/time.ts';
+import { clipBelt } from './assist/treadmill.ts';
 import { floorClearance, type MotionState, poseFigure } from './skeleton/kinematics.ts';
-import { rowOf, type World } from './world.ts';
+import { detach, rowOf, type World } from './world.ts';
 
 /** Puts a character in its clip's pose and motion, with `played` ticks of it behind. */
 export function startClip(world: World, character: EntityId, played: number): void {
@@ -10,6 +12,9 @@ export function startClip(world: World, character: EntityId, played: number): vo
   const [goal] = Reference.goals[character];
   Playback.startTick[character] = world.tick - played;
   Playback.course[character].sample(Playback.motion[character].target, played * TICK_SECONDS, goal);
+  if (hasComponent(world, character, world.components.Tracker)) {
+    vec3d.subtract(goal.velocity, clipBelt(world, character, new Float64Array(3)), goal.velocity);
+  }
   resetCharacter(world, character, goal);
 }
 
@@ -33,13 +38,15 @@ function resetCharacter(world: World, character: EntityId, start: MotionState): 
   pushes.pending = [];
   if (hasComponent(world, character, Physics)) {
     const { placed } = Playback.motion[character].target;
-    Physics.multibody[character].reset(start, placed ? 0 : -floorClearance(figure, start.posture));
+    const keepsHeight = placed || hasComponent(world, character, world.components.Tracker);
+    Physics.multibody[character].reset(start, keepsHeight ? 0 : -floorClearance(figure, start.posture));
   } else {
     state.posture.set(start.posture);
     state.velocity.set(start.velocity);
     poseFigure(figure, state.posture, poses);
     Following.stream[character].restart(state.posture);
   }
+  forgetFall(world, character);
   Reference.offsets[character].fill(0);
   Musculoskeleton.activations[character].fill(0);
   const lines = Musculoskeleton.lines[character];
@@ -49,4 +56,16 @@ function resetCharacter(world: World, character: EntityId, start: MotionState): 
     Tendon.length[tendon] = lines.lengths[line];
     Tendon.force[tendon] = lines.passiveForces[line];
   }
+}
+
+function forgetFall(world: World, character: EntityId): void {
+  const { Assist, Fallen, Handover, Skeleton, Tracker } = world.components;
+  for (const component of [Fallen, Handover]) detach(world, character, component);
+  if (hasComponent(world, character, Assist)) Assist.poise[character] = 1;
+  if (!hasComponent(world, character, Tracker)) return;
+  const { posture } = Skeleton.state[character];
+  Tracker.stream[character].restart(posture);
+  Tracker.aim[character].set(posture);
+  Tracker.shift[character].fill(0);
+  Tracker.strain[character] = Tracker.missedTicks[character] = 0;
 }

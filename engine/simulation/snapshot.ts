@@ -1,6 +1,7 @@
 import { type EntityId, hasComponent } from 'bitecs';
 import { InputError } from '../core/errors.ts';
 import { SKELETON_STEPS_PER_TICK } from '../core/time.ts';
+import { loadReactions, type SavedReactions, saveReactions, wouldBePosed } from './assist/snapshot.ts';
 import { loadLevel, type SavedCollider, saveLevel } from './level/snapshot.ts';
 import { setRevision } from './modes.ts';
 import { clipSeconds } from './motion/clip.ts';
@@ -17,6 +18,7 @@ export interface Snapshot {
   readonly revisions: readonly number[];
   /** Each character's `Bone.tension`s. Version 0.1.0 had none. */
   readonly tensions: readonly (readonly number[] | undefined)[];
+  readonly reactions: readonly (SavedReactions | undefined)[];
   /** Version 0.1.0 had none to save, and its snapshots leave the level as it is. */
   readonly level: readonly SavedCollider[] | undefined;
 }
@@ -28,7 +30,8 @@ const PARTS = 3;
 /** All that a tick carries forward, as it is at the call. Models, clips and controllers are left out. */
 export async function saveWorld(world: World, characters: readonly EntityId[]): Promise<Snapshot> {
   const { tick } = world;
-  const cast = characters.map((character) => describe(world, character));
+  const reactions = characters.map((character) => saveReactions(world, character));
+  const cast = characters.map((character, i) => describe(world, character, reactions[i]));
   const parts = characters.flatMap((character) => [
     toBytes(saveControl(world, character)),
     toBytes(saveSkeleton(world, character)),
@@ -37,14 +40,14 @@ export async function saveWorld(world: World, characters: readonly EntityId[]): 
   const { Bone, Character, Musculoskeleton } = world.components;
   const revisions = characters.map((character) => Musculoskeleton.revision[character]);
   const tensions = characters.map((character) => Character.bones[character].map((bone) => Bone.tension[bone]));
-  return { tick, cast, revisions, tensions, level: saveLevel(world), parts: await Promise.all(parts) };
+  return { tick, cast, revisions, tensions, reactions, level: saveLevel(world), parts: await Promise.all(parts) };
 }
 
 /** Refuses the snapshot of other characters before it changes anything. */
 export function loadWorld(world: World, characters: readonly EntityId[], snapshot: Snapshot): void {
-  const { tick, cast, parts, revisions, tensions, level } = snapshot;
+  const { tick, cast, parts, revisions, tensions, reactions, level } = snapshot;
   const { Anatomy, Bone, Character, Controller, Display, Skeleton } = world.components;
-  const ours = characters.map((character) => describe(world, character));
+  const ours = characters.map((character, i) => describe(world, character, reactions[i] ?? {}));
   for (let i = 0; i < Math.max(cast.length, ours.length); i++) {
     if (cast[i] === ours[i]) continue;
     const problem = `its character ${i + 1} is ${cast[i] ?? 'missing'}, and this runtime's is ${ours[i] ?? 'missing'}`;
@@ -58,6 +61,7 @@ export function loadWorld(world: World, characters: readonly EntityId[], snapsho
   if (level) loadLevel(world, level);
   for (const [i, character] of characters.entries()) {
     const [control, bones, flesh] = parts.slice(PARTS * i);
+    loadReactions(world, character, reactions[i] ?? {});
     // A controller has its own revision, and is not part of a snapshot.
     if (!hasComponent(world, character, Controller)) setRevision(world, character, revisions[i]);
     for (const [k, bone] of Character.bones[character].entries()) Bone.tension[bone] = tensions[i]?.[k] ?? 0;
@@ -72,11 +76,12 @@ export function loadWorld(world: World, characters: readonly EntityId[], snapsho
   }
 }
 
-function describe(world: World, character: EntityId): string {
-  const { Character, Following, Playback } = world.components;
+function describe(world: World, character: EntityId, reactions: SavedReactions): string {
+  const { Character, Playback, Reflexes } = world.components;
   const tissue = tissueOf(world, character);
+  const moved = hasComponent(world, character, Reflexes) ? 'assisted bones' : 'bones';
   const facts = [
-    `${Character.bones[character].length} ${hasComponent(world, character, Following) ? 'posed bones' : 'bones'}`,
+    `${Character.bones[character].length} ${wouldBePosed(world, character, reactions) ? 'posed bones' : moved}`,
     `${Character.tendons[character].length} lines`,
     `a clip of ${clipSeconds(Playback.motion[character].target).toFixed(3)} s`,
     tissue ? `${tissue.stateBytes} bytes of tissue in ${tissue.packed.settings.substeps} substeps` : 'no tissue',

@@ -4,7 +4,7 @@ import { POSE_STRIDE } from '../core/geometry/poses.ts';
 import { PHYSICS_REVISION } from '../core/physics-revision.ts';
 import { SKELETON_STEPS_PER_TICK } from '../core/time.ts';
 import { Lines } from './lines/lines.ts';
-import { addController, makePosed, makeSimulated, type Networks } from './modes.ts';
+import { addController, makeAssisted, makePosed, makeSimulated, type Networks, type Reflexes } from './modes.ts';
 import { Course, restGoal } from './motion/course.ts';
 import type { Motion } from './motion/motion.ts';
 import { startClip } from './reset.ts';
@@ -24,6 +24,8 @@ export interface CharacterParts {
   readonly played?: number;
   /** With this it is simulated, and without it posed. */
   readonly physics?: MultibodyModel;
+  /** With these it is assisted. */
+  readonly reflexes?: Reflexes;
   readonly networks?: Networks;
   /** Of the physics, where there is no controller to say. The default is the latest. */
   readonly revision?: number;
@@ -57,7 +59,10 @@ export function spawnCharacter(world: World, parts: CharacterParts): EntityId {
   const goals = Array.from({ length: SKELETON_STEPS_PER_TICK + 1 }, () => restGoal(figure));
   attach(world, character, Reference, { goals, offsets: new Float64Array(velocity.length) });
   attach(world, character, DesiredTorque, { torques: new Float64Array(dofs.length), dofs });
-  if (physics) makeSimulated(world, character, physics);
+  if (parts.reflexes) {
+    attach(world, character, world.components.Reflexes, parts.reflexes);
+    makeAssisted(world, character);
+  } else if (physics) makeSimulated(world, character, physics);
   else makePosed(world, character);
   if (networks) addController(world, character, networks);
 

@@ -8,6 +8,7 @@ import {
   removeEntity,
 } from 'bitecs';
 import { createAnatomy } from '../../components/anatomy.ts';
+import { createAssist } from '../../components/assist.ts';
 import { createBone } from '../../components/bone.ts';
 import { createCharacter } from '../../components/character.ts';
 import { createCollider } from '../../components/collider.ts';
@@ -16,8 +17,10 @@ import { createContacts } from '../../components/contacts.ts';
 import { createController } from '../../components/controller.ts';
 import { createDesiredTorque } from '../../components/desired-torque.ts';
 import { createDisplay } from '../../components/display.ts';
+import { createFallen } from '../../components/fallen.ts';
 import { createFibers } from '../../components/fibers.ts';
 import { createFollowing } from '../../components/following.ts';
+import { createHandover } from '../../components/handover.ts';
 import { createHost } from '../../components/host.ts';
 import { createLearned } from '../../components/learned.ts';
 import { createMuscle } from '../../components/muscle.ts';
@@ -25,10 +28,12 @@ import { createMusculoskeleton } from '../../components/musculoskeleton.ts';
 import { createPhysics } from '../../components/physics.ts';
 import { createPlayback } from '../../components/playback.ts';
 import { createReference } from '../../components/reference.ts';
+import { createReflexes } from '../../components/reflexes.ts';
 import { createSkeleton } from '../../components/skeleton.ts';
 import { createSkins } from '../../components/skins.ts';
 import { createTendon } from '../../components/tendon.ts';
 import { createTetVertices } from '../../components/tet-vertices.ts';
+import { createTracker } from '../../components/tracker.ts';
 import type { Schedule as ScheduleOf, System as SystemOf } from '../core/schedule.ts';
 import type { Body } from './anatomy/body.ts';
 import type { FeedForward } from './control/feed-forward.ts';
@@ -40,11 +45,12 @@ import type { HostPose, PoseStream } from './follow/pose-stream.ts';
 import type { Support } from './follow/support.ts';
 import { DEFAULT_FLOOR, spawnCollider } from './level/colliders.ts';
 import type { Lines } from './lines/lines.ts';
+import type { Clip } from './motion/clip.ts';
 import type { Course, Goal } from './motion/course.ts';
 import type { Motion } from './motion/motion.ts';
 import type { Figure } from './skeleton/figure.ts';
 import type { MotionState } from './skeleton/kinematics.ts';
-import type { Multibody } from './skeleton/multibody.ts';
+import type { Multibody, MultibodyModel } from './skeleton/multibody.ts';
 import type { PushQueue } from './skeleton/pushes.ts';
 import type { LearnedModel } from './skin/learned-model.ts';
 import type { TissueBackend } from './tissue/backend.ts';
@@ -79,6 +85,11 @@ export function createWorld() {
       Host: createHost<HostPose>(),
       Physics: createPhysics<Multibody, StablePd>(),
       Controller: createController<Policy, MuscleNetwork, FeedForward>(),
+      Tracker: createTracker<PoseStream, InverseDynamics, Support>(),
+      Assist: createAssist(),
+      Reflexes: createReflexes<MultibodyModel, Clip>(),
+      Fallen: createFallen(),
+      Handover: createHandover(),
       Contacts: createContacts(),
       Collider: createCollider(),
       Display: createDisplay(),

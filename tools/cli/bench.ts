@@ -19,6 +19,7 @@ const BENCHES: Record<string, () => Promise<Bench>> = {
   frame: async () => (await import('../bench/frame.ts')).benchFrame,
   gait: async () => (await import('../bench/gait/bench.ts')).benchGait,
   train: async () => (await import('../bench/train.ts')).benchTrain,
+  play: async () => (await import('../bench/play.ts')).benchPlay,
   policy: async () => (await import('../bench/policy.ts')).benchPolicy,
 };
 

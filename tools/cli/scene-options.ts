@@ -47,7 +47,9 @@ export function steppingCommand(program: Command, name: string, clip = clipOptio
       "simulated time (default: the scene's, else one pass of its clip)",
       numberIn(0.01, MAX_SECONDS),
     )
-    .addOption(new Option('--skeleton <kind>', 'moved by its muscles, or posed by the clip').choices(SKELETONS))
+    .addOption(
+      new Option('--skeleton <kind>', 'moved by its muscles, posed by the clip, or with an assist').choices(SKELETONS),
+    )
     .option('--controller <file>', 'another controller, as `train` wrote it')
     .option('--learned-model <file>', 'another model for --quality learned, as `distill` wrote it')
     .addOption(backendOption())

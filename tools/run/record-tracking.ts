@@ -1,8 +1,12 @@
+import { hasComponent } from 'bitecs';
 import { mean } from '../../engine/core/math.ts';
 import { TICK_SECONDS } from '../../engine/core/time.ts';
+import { stateOf } from '../../engine/simulation/assist/falls.ts';
 import { Score, type Tracking } from '../../engine/simulation/control/score.ts';
+import type { World } from '../../engine/simulation/world.ts';
 import { rowOf } from '../../engine/simulation/world.ts';
 import { endsAction, type Recorder, type Run } from './recorder.ts';
+import type { Report } from './report.ts';
 
 export function recordTracking({ scene, runtime, characters }: Run): Recorder {
   const { Character, Playback, Musculoskeleton, Skeleton } = runtime.world.components;
@@ -16,20 +20,24 @@ export function recordTracking({ scene, runtime, characters }: Run): Recorder {
       score,
       posture,
       start: posture.slice(),
-      startTick: Playback.startTick[character],
+      character,
     };
   });
   return {
     record(tick) {
-      if (endsAction(tick)) for (const { score, startTick } of watched) score.sample((tick - startTick) * TICK_SECONDS);
+      for (const { score, character } of watched) {
+        if (endsAction(tick)) score.sample((tick - Playback.startTick[character]) * TICK_SECONDS);
+        score.fell ||= stateOf(runtime.world, character) !== 'upright';
+      }
     },
     finish(report) {
-      report.characters = watched.map(({ name, score, posture, start }, index) => ({
+      report.characters = watched.map(({ name, score, posture, start, character }, index) => ({
         name,
         skeleton: scene.characters[index].description.skeleton,
         fell: score.fell,
         distance: Math.hypot(posture[0] - start[0], posture[2] - start[2]),
         tracking: score.tracking(),
+        assist: assistOf(runtime.world, character),
       }));
       const meanOf = (key: keyof Tracking) => mean(report.characters.map(({ tracking }) => tracking[key]));
       report.fell = report.characters.some(({ fell }) => fell);
@@ -41,4 +49,12 @@ export function recordTracking({ scene, runtime, characters }: Run): Recorder {
       };
     },
   };
+}
+
+function assistOf(world: World, character: number): Report['characters'][number]['assist'] {
+  const { Assist } = world.components;
+  const totals = hasComponent(world, character, Assist) ? Assist.totals[character] : undefined;
+  if (!totals?.steps) return { meanForce: 0, peakForce: 0, meanTorque: 0, peakTorque: 0 };
+  const { steps, force, peakForce, torque, peakTorque } = totals;
+  return { meanForce: force / steps, peakForce, meanTorque: torque / steps, peakTorque };
 }

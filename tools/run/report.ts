@@ -33,6 +33,8 @@ export interface Report {
     fell: boolean;
     distance: number;
     tracking: Tracking;
+    /** In body weights, and body weights times metres. */
+    assist: { meanForce: number; peakForce: number; meanTorque: number; peakTorque: number };
   }[];
   faults: { code: string; character?: string; tick: number }[];
   systems: Record<string, Timing>;
@@ -122,12 +124,15 @@ export function describeReport({
   skin,
   frame,
 }: Report): string {
-  const lines = characters.map(({ name, fell, distance, tracking }) =>
+  const lines = characters.map(({ name, fell, distance, tracking, assist }) =>
     [
       `${name}: ${fell ? 'fell' : `went ${distance.toFixed(2)} m`}`,
       `joints ${tracking.jointDeg.toFixed(1)}° and end effectors ${tracking.endEffectorMm.toFixed(0)} mm from the clip`,
       `torque residual ${tracking.torqueResidual.toFixed(3)}`,
       `mean activation ${tracking.meanActivation.toFixed(3)}`,
+      ...(assist.peakForce > 0
+        ? [`assist ${assist.meanForce.toFixed(2)} body weights, at most ${assist.peakForce.toFixed(2)}`]
+        : []),
     ].join(', '),
   );
   if (saturated) lines.push(describeSaturation(saturated));

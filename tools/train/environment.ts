@@ -3,15 +3,16 @@ import { GRAVITY, sum } from '../../engine/core/math.ts';
 import { runSchedule, withoutSystem, withSystem } from '../../engine/core/schedule.ts';
 import { SKELETON_STEP, STEPS_PER_ACTION, TICK_SECONDS, TICKS_PER_ACTION } from '../../engine/core/time.ts';
 import { Observer } from '../../engine/simulation/control/observer.ts';
-import type { Networks } from '../../engine/simulation/modes.ts';
+import { type Networks, setAssist } from '../../engine/simulation/modes.ts';
 import { clipSeconds } from '../../engine/simulation/motion/clip.ts';
 import { Course, type Goal } from '../../engine/simulation/motion/course.ts';
 import { startClip } from '../../engine/simulation/reset.ts';
 import type { MultibodyModel } from '../../engine/simulation/skeleton/multibody.ts';
 import type { Skeleton } from '../../engine/simulation/skeleton/skeleton.ts';
 import { despawnCharacter, spawnCharacter } from '../../engine/simulation/spawn.ts';
-import { createWorld, type Row, rowOf, type Schedule, type World } from '../../engine/simulation/world.ts';
+import { createWorld, detach, type Row, rowOf, type Schedule, type World } from '../../engine/simulation/world.ts';
 import { inferPolicy } from '../../systems/infer-policy.ts';
+import { judgeBalance } from '../../systems/judge-balance.ts';
 import { sampleClips } from '../../systems/sample-clips.ts';
 import { CONTROL_SCHEDULE } from '../../systems/schedule.ts';
 import { stepSkeletons } from '../../systems/step-skeletons.ts';
@@ -25,8 +26,8 @@ export type Outcome = 'going' | 'failed' | 'timeout';
 /** Is called after each skeleton step, with its number in the action and the phase that it went to. */
 export type OnStep = (step: number, phase: number) => void;
 
-/** The trainer chooses the actions itself. It must see the reference first, so clips are sampled as a tick ends. */
-const SCHEDULE = withoutSystem(withoutSystem(CONTROL_SCHEDULE, inferPolicy), sampleClips);
+/** The trainer chooses the actions, and judges falls, itself. It must see the reference first, so clips are sampled as a tick ends. */
+const SCHEDULE = [inferPolicy, sampleClips, judgeBalance].reduce(withoutSystem, CONTROL_SCHEDULE);
 
 /** The task of following a clip: a world of one character, stepped by the runtime's own systems. */
 export class Environment {
@@ -83,6 +84,12 @@ export class Environment {
 
   get course(): Course {
     return this.world.components.Playback.course[this.character];
+  }
+
+  /** The share of the cap that an assist may use from now on. At 0 there is none. */
+  set assist(share: number) {
+    if (share > 0) setAssist(this.world, this.character, share);
+    else detach(this.world, this.character, this.world.components.Assist);
   }
 
   /** @param seconds How long the episode may last. */

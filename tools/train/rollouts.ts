@@ -64,9 +64,10 @@ export class Rollouts {
     this.muscles.network.load(controller.muscles);
   }
 
-  collect(index: number, { noise, pushEvery, regulariser, seed }: Exploration): Rollout {
+  collect(index: number, { noise, assist, pushEvery, regulariser, seed }: Exploration): Rollout {
     const random = new Random(...seed, index);
     const environment = this.environments.get(index) ?? this.open(index, random);
+    environment.assist = assist;
     const { skeleton, observer } = environment;
     const perturbations = pushEvery ? new Perturbations(this.task.plan, pushEvery, random) : undefined;
     const rollout = this.emptyRollout();

@@ -1,8 +1,9 @@
 import type { TorqueTotals } from '../../../components/musculoskeleton.ts';
+import { hasFallen } from '../assist/falls.ts';
 import type { Clip } from '../motion/clip.ts';
 import { Course, type Goal, restGoal } from '../motion/course.ts';
-import { rotationAt, spinAt } from '../skeleton/kinematics.ts';
-import { rotate, squaredLength } from '../skeleton/rotations.ts';
+import { spinAt } from '../skeleton/kinematics.ts';
+import { squaredLength } from '../skeleton/rotations.ts';
 import type { Skeleton } from '../skeleton/skeleton.ts';
 import { TrackingError } from './tracking-error.ts';
 
@@ -17,16 +18,11 @@ export interface Tracking {
   readonly meanActivation: number;
 }
 
-/** A figure has fallen once its hips are this far below the clip's (m), or tilted this far from them (rad). */
-const FALL = { drop: 0.3, tilt: Math.PI / 3 };
-const UP = [0, 1, 0];
-
 /** How well one character follows its clip. */
 export class Score {
   fell = false;
   private readonly error: TrackingError;
   private readonly goal: Goal;
-  private readonly up = new Float64Array(3);
   private readonly sums = { samples: 0, angle: 0, reach: 0 };
 
   constructor(
@@ -42,16 +38,14 @@ export class Score {
 
   /** Compares the skeleton, as it is now, with the clip at `time`. */
   sample(time: number): void {
-    const { error, goal, up, sums } = this;
+    const { error, goal, sums } = this;
     const { state } = this.skeleton;
     this.course.sample(this.clip, time, goal);
     error.measure(state, goal);
     sums.samples++;
     for (const bone of this.clip.driven) sums.angle += Math.sqrt(squaredLength(error.turns, spinAt(bone)));
     for (const bone of error.endEffectors) sums.reach += Math.sqrt(squaredLength(error.reaches, 3 * bone));
-    rotate(state.posture, rotationAt(0), UP, 0, up);
-    const uprightness = rotate(goal.posture, rotationAt(0), up, 0, up, -1)[1];
-    this.fell ||= goal.posture[1] - state.posture[1] > FALL.drop || uprightness < Math.cos(FALL.tilt);
+    this.fell ||= hasFallen(state.posture, goal.posture);
   }
 
   tracking(): Tracking {

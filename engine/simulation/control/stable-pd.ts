@@ -14,6 +14,16 @@ const UNAIDED_STIFFENING = 5;
  */
 const CONTACT_TRUST = 0.375;
 
+/** Stiffness as a multiple of each joint's own, damping over stiffness (s), and trust in the last contact force. */
+interface PdTuning {
+  readonly stiffening: number;
+  readonly dampingTime: number;
+  readonly contactTrust: number;
+}
+
+const TRAINED: PdTuning = { stiffening: 1, dampingTime: DAMPING_TIME, contactTrust: CONTACT_TRUST };
+const UNAIDED: PdTuning = { ...TRAINED, stiffening: UNAIDED_STIFFENING };
+
 /** Stable PD (Tan, Liu and Turk 2011): the torque that a spring and damper would give at the end of the step. */
 export class StablePd {
   private readonly dofs: readonly Dof[];
@@ -21,6 +31,7 @@ export class StablePd {
   /** h kd and q̈, over all of MuJoCo's dofs. */
   private readonly stepDamping: Float64Array;
   private readonly acceleration: Float64Array;
+  private readonly none: Float64Array;
   private readonly solver: MassMatrix;
   private readonly error = new Float64Array(3);
 
@@ -30,6 +41,7 @@ export class StablePd {
     this.stiffness = Float64Array.from(dofGains(figure), (dof) => dof.stiffness);
     this.acceleration = new Float64Array(rootDofs + this.dofs.length);
     this.stepDamping = new Float64Array(rootDofs + this.dofs.length);
+    this.none = new Float64Array(spinAt(figure.bones.length));
     this.solver = MassMatrix.of(compiled);
   }
 
@@ -37,7 +49,19 @@ export class StablePd {
   addUnaided(target: MotionState, offsets: Float64Array, torques: Float64Array): void {
     const { dynamics, model } = this.multibody;
     for (let i = 0; i < torques.length; i++) torques[i] += dynamics.qfrc_bias[model.rootDofs + i];
-    this.add(target, offsets, torques, undefined, UNAIDED_STIFFENING);
+    this.add(target, offsets, torques, undefined, UNAIDED);
+  }
+
+  /** On top of torques from inverse dynamics, which leaves out the joints' viscosity. */
+  addTracking(target: MotionState, offsets: Float64Array, torques: Float64Array, tuning: PdTuning): void {
+    const { dynamics, model } = this.multibody;
+    for (let i = 0; i < torques.length; i++) torques[i] -= dynamics.qfrc_passive[model.rootDofs + i];
+    this.add(target, offsets, torques, this.none, tuning);
+  }
+
+  /** The tone of a body that aims at no pose, and only slows its joints. */
+  addDamping(torques: Float64Array, tuning: PdTuning): void {
+    this.add({ posture: this.multibody.state.posture, velocity: this.none }, this.none, torques, this.none, tuning);
   }
 
   /**
@@ -46,15 +70,24 @@ export class StablePd {
    * @param torques Holds the feed-forward torques on entry.
    * @param planned The M q̈ that they are meant to give.
    */
-  add(target: MotionState, offsets: Float64Array, torques: Float64Array, planned?: Float64Array, stiffening = 1): void {
+  add(
+    target: MotionState,
+    offsets: Float64Array,
+    torques: Float64Array,
+    planned?: Float64Array,
+    tuning = TRAINED,
+  ): void {
+    const { stiffening, dampingTime, contactTrust } = tuning;
     const { dofs, stiffness, stepDamping, acceleration, error } = this;
     const { posture, velocity } = this.multibody.state;
     const { rootDofs } = this.multibody.model;
     const { M, qfrc_bias: bias, qfrc_passive: passive, qfrc_constraint: lastContact } = this.multibody.dynamics;
     for (let i = 0; i < acceleration.length; i++) acceleration[i] = passive[i] + lastContact[i] - bias[i];
+    // Any assist is taken to go on as in the last step.
+    for (let i = 0; i < rootDofs; i++) acceleration[i] += this.multibody.dynamics.qfrc_applied[i];
     for (let i = 0; planned && i < acceleration.length; i++) {
       const fed = i < rootDofs ? 0 : torques[i - rootDofs];
-      acceleration[i] += (1 - CONTACT_TRUST) * (planned[i] - fed - acceleration[i]);
+      acceleration[i] += (1 - contactTrust) * (planned[i] - fed - acceleration[i]);
     }
     for (let i = 0; i < dofs.length; i++) {
       const { bone, axis } = dofs[i];
@@ -65,8 +98,8 @@ export class StablePd {
       const lag = along(axis, error, 0) + along(axis, offsets, spinAt(bone)) - SKELETON_STEP * speed;
       const slowness = along(axis, target.velocity, spinAt(bone)) - speed;
       const kp = stiffening * stiffness[i];
-      torques[i] += kp * (lag + DAMPING_TIME * slowness);
-      stepDamping[rootDofs + i] = SKELETON_STEP * DAMPING_TIME * kp;
+      torques[i] += kp * (lag + dampingTime * slowness);
+      stepDamping[rootDofs + i] = SKELETON_STEP * dampingTime * kp;
       acceleration[rootDofs + i] += torques[i];
     }
     this.solver.solve(M, stepDamping, acceleration);

@@ -30,7 +30,7 @@ export class Support {
   /** Undefined for a figure that is fixed, or in open water: it has no default floor. */
   readonly ground: GroundForces | undefined;
   /** The ground's velocity on top of its collider's, m/s, which is not zero under a character that walks on the spot. */
-  private readonly belt: Float64Array;
+  readonly belt: Float64Array;
   /** In the last call: that, with the velocity of the colliders that bore the weight. */
   readonly groundVelocity = new Float64Array(3);
   private readonly finder: ContactFinder;

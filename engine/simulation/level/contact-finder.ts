@@ -132,7 +132,7 @@ export class ContactFinder {
   };
 }
 
-function createContact(): Contact {
+export function createContact(): Contact {
   const [point, normal, velocity, force] = Array.from({ length: 4 }, () => new Float64Array(3));
   return { bone: 0, collider: 0, gap: 0, point, normal, velocity, force };
 }

@@ -1,13 +1,15 @@
 import type { MainModule, MjData, MjModel } from '@mujoco/mujoco';
+import { vec3d } from 'wgpu-matrix';
 import type { Contact } from '../../../components/contacts.ts';
-import type { Poses } from '../../core/geometry/poses.ts';
+import { type Poses, posePoint } from '../../core/geometry/poses.ts';
 import { PHYSICS_REVISION } from '../../core/physics-revision.ts';
-import { SKELETON_STEP, TICK_SECONDS } from '../../core/time.ts';
-import type { Level } from '../level/level.ts';
+import { SKELETON_STEP, SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../../core/time.ts';
+import { findDefaultFloor, type Level } from '../level/level.ts';
 import { findImmersion } from '../level/water.ts';
 import { applyWater } from './buoyancy.ts';
 import { depthFirst } from './dofs.ts';
 import type { Figure } from './figure.ts';
+import { FloorContacts } from './floor-contacts.ts';
 import { type MotionState, poseFigure, rotationAt, spinAt } from './kinematics.ts';
 import { LevelContacts } from './level-contacts.ts';
 import { toMjcf } from './mjcf.ts';
@@ -18,6 +20,9 @@ import { restSkeleton, type Skeleton } from './skeleton.ts';
 /** No joint of a sound simulation is this fast, in m/s or rad/s. */
 const SPEED_LIMIT = 1e3;
 
+const NO_ASSIST = new Float64Array(6);
+
+const arm = new Float64Array(3);
 let loading: Promise<MainModule> | undefined;
 
 /** MuJoCo is 6 MB, so it is fetched when the first figure needs it. */
@@ -55,7 +60,12 @@ export class Multibody {
   readonly pushes: PushQueue;
   /** Of the physics that it moves under, from the next `sync`. */
   revision = PHYSICS_REVISION;
+  /** In the last step of the last tick. */
+  readonly contacts: Contact[] = [];
+  /** With other characters. Their forces act in the next step, which empties the list. */
+  readonly bumps: Contact[] = [];
   private readonly levelContacts: LevelContacts;
+  private readonly floorContacts: FloorContacts;
   private readonly immersion: Float64Array;
   private readonly data: MjData;
   private readonly order: readonly number[];
@@ -79,12 +89,13 @@ export class Multibody {
     this.compiled = model.compiled;
     this.compiledLoads = new Float64Array(loads.length);
     this.levelContacts = new LevelContacts(model.mujoco, model.figure);
+    this.floorContacts = new FloorContacts(this.order);
     this.immersion = new Float64Array(loads.length);
   }
 
-  /** With all but the default floor, in the last step. */
-  get contacts(): readonly Contact[] {
-    return this.levelContacts.contacts;
+  /** With what it carries, kg. A figure that is fixed to the world has none to speak of. */
+  get mass(): number {
+    return this.model.rootDofs > 0 ? this.dynamics.M[0] : 0;
   }
 
   /** MuJoCo's own arrays. They go empty when its memory grows, so do not keep them. */
@@ -125,16 +136,22 @@ export class Multibody {
   /**
    * Advances by `SKELETON_STEP` under one finite torque a dof, and any pushes.
    * @param level Left out, there is only the default floor. @param substep Which step of its tick this is.
+   * @param assist A force and a torque on a free root.
    * @returns False if the simulation has diverged: the state is then still the last good one, and needs a `reset`.
    */
-  step(torques: Float64Array, level?: Level, substep = 0): boolean {
+  step(torques: Float64Array, level?: Level, substep = 0, assist: ArrayLike<number> = NO_ASSIST): boolean {
     const { mujoco, rootDofs } = this.model;
+    if (rootDofs > 0) this.dynamics.qfrc_applied.set(assist);
     this.dynamics.qfrc_applied.set(torques, rootDofs);
     if (this.pushes.pending.length > 0) this.applyPushes();
+    for (const bump of this.bumps) this.applyBump(bump);
+    const isLast = substep === SKELETON_STEPS_PER_TICK - 1;
+    const onFloor = isLast ? this.data.ncon : 0;
     const isWet = level && this.meet(level, substep);
     mujoco.mj_step2(this.compiled, this.data);
-    this.levelContacts.readForces(this.data);
-    if (isWet) this.dynamics.xfrc_applied.fill(0);
+    if (level && isLast) this.listContacts(level, onFloor);
+    if (isWet || this.bumps.length > 0) this.dynamics.xfrc_applied.fill(0);
+    this.bumps.length = 0;
     const { qvel } = this.dynamics;
     // Negated, so that NaN also fails.
     for (let i = 0; i < qvel.length; i++) if (!(Math.abs(qvel[i]) < SPEED_LIMIT)) return false;
@@ -161,6 +178,23 @@ export class Multibody {
     const isWet = !figure.submerged && findImmersion(level, figure, poses, immersion);
     if (isWet) applyWater(data, { figure, poses, loads }, this.order, immersion);
     return isWet;
+  }
+
+  private listContacts(level: Level, onFloor: number): void {
+    const { contacts, levelContacts, data } = this;
+    const floor = findDefaultFloor(level);
+    levelContacts.readForces(data);
+    contacts.length = 0;
+    contacts.push(...levelContacts.contacts, ...this.bumps);
+    if (floor !== undefined) this.floorContacts.read(data, onFloor, floor, contacts);
+  }
+
+  private applyBump({ bone, point, force }: Contact): void {
+    const forces = this.dynamics.xfrc_applied;
+    const at = 6 * (1 + this.order.indexOf(bone));
+    posePoint(this.poses, bone, this.model.figure.bones[bone].box.centre, arm);
+    vec3d.cross(vec3d.subtract(point, arm, arm), force, arm);
+    for (let k = 0; k < 6; k++) forces[at + k] += k < 3 ? force[k] : arm[k - 3];
   }
 
   /** A spent push is dropped a step late, which clears its force. */

@@ -88,6 +88,7 @@ export class Controls {
     for (const name of [...SOLVER_LAYERS, ...ABLATIONS]) this.field(name).disabled = !hasTissue || isLearned;
     if (isLearned) for (const name of SOLVER_LAYERS) this.field(name).checked = false;
     for (const name of NEED_TISSUE) this.field(name).disabled = !hasTissue;
+    this.field('assisted').checked = scene.characters[0].description.skeleton === 'assisted';
     this.field('compare').disabled &&= !compares;
     if (hasTissue !== this.hadTissue) this.field('lines').checked = !hasTissue;
     this.hadTissue = hasTissue;
@@ -118,7 +119,7 @@ export class Controls {
     if (name === 'scene') return { scene: value, ...NO_CLIP };
     if (name === 'fat') return { fat: Number(value) };
     if (['quality', 'backend', 'animation'].includes(name)) return { [name]: value };
-    return ['compare', ...ABLATIONS].includes(name) ? { [name]: checked } : undefined;
+    return ['assisted', 'compare', ...ABLATIONS].includes(name) ? { [name]: checked } : undefined;
   }
 
   private paintKey(): void {

@@ -23,6 +23,7 @@ const REST_BEFORE_REPLAY = 1;
 const PROFILED_TICKS = 120;
 /** A dropped clip has no controller, and what the command line said of another clip does not hold for it. */
 const POSED = { skeleton: 'posed', controller: undefined, range: undefined, loop: undefined } as const;
+const ASSISTED = { skeleton: 'assisted', controller: undefined } as const;
 
 /** One scene, loaded and running. */
 export class LoadedScene {
@@ -44,6 +45,8 @@ export class LoadedScene {
     const asked: SceneOptions = {
       ...overrides,
       ...(chosen.clip && { ...POSED, clip: pathOf(chosen, 'clip') + animation }),
+      ...((chosen.assisted ?? overrides.skeleton === 'assisted') && ASSISTED),
+      ...(chosen.assisted === false && overrides.skeleton === 'assisted' && { skeleton: 'posed' }),
       ...{ quality, backend, fat, tissue: overrides.tissue !== false && ablations },
     };
     const scene = await loadScene(platform, chosen.scene, asked, showWarning);
@@ -125,7 +128,11 @@ export class LoadedScene {
   replayIfOver(): void {
     const isOver = ({ motion: { target } }: SceneCharacter) =>
       !target.loop && this.runtime.time > clipSeconds(target) + REST_BEFORE_REPLAY;
-    if (this.pauseAt === Infinity && this.scene.characters.every(isOver)) this.runtime.restore(this.opening);
+    const isRecovering = this.actors.some(
+      ({ character }) => character.skeleton === 'assisted' && character.state !== 'upright',
+    );
+    if (this.pauseAt === Infinity && !isRecovering && this.scene.characters.every(isOver))
+      this.runtime.restore(this.opening);
   }
 
   centre(): Vector3 {

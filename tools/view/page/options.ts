@@ -32,5 +32,7 @@ export interface LoadOptions extends DroppedFiles, Partial<Record<(typeof ABLATI
   readonly animations?: readonly string[];
   readonly animation?: string;
   readonly fat?: number;
+  /** Whether its characters have physics and an assist, so that a drag shoves them. */
+  readonly assisted?: boolean;
   readonly compare?: boolean;
 }

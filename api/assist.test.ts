@@ -1,0 +1,136 @@
+import { expect, test } from 'vitest';
+import { measureHit, measureRagdoll, measureTracking } from '../tools/bench/play.ts';
+import { openRuntime, stepFor } from '../tools/testing/runtime.ts';
+import type { Character, StateChange } from './node/index.ts';
+
+const ASSISTED = { tissue: false, skeleton: 'assisted' } as const;
+const STANDING = {
+  ...ASSISTED,
+  clip: { name: 'stand.json', bytes: new TextEncoder().encode('{ "version": 1, "seconds": 1, "joints": {} }') },
+};
+const weightOf = ({ figure }: Character) => 9.81 * figure.bones.reduce((sum, { mass }) => sum + mass, 0);
+const distance = (a: number[], b: number[]) => Math.hypot(...a.map((x, k) => x - b[k]));
+
+test('an assisted walk stays on its clip, with little help', async () => {
+  const { jointDeg, fell, meanForce } = await measureTracking({}, 3);
+  expect(fell).toBe(false);
+  expect(jointDeg).toBeLessThan(4);
+  expect(meanForce).toBeLessThan(0.15);
+});
+
+test('a shove moves the head and is recovered from, and a knock on a hand moves only the arm', async () => {
+  const shove = await measureHit('chest', [0, 0, -60], 2);
+  expect([shove.fell, shove.headMoved > 0.1, shove.backSeconds < 1.5]).toEqual([false, true, true]);
+  expect(shove.peakForce).toBeLessThan(1.5001);
+  const knock = await measureHit('rightHand', [0, 0, -15], 1);
+  expect(knock.boneMoved).toBeGreaterThan(3 * knock.rootMoved);
+});
+
+test.for([1, -1])(
+  'thrown along %d z, it falls, gets up and tells of it, and a snapshot in mid-fall is exact',
+  async (way) => {
+    const changes: StateChange[] = [];
+    const runtime = await openRuntime({ onStateChange: (change) => changes.push(change) });
+    const foe = await runtime.spawn('follow', STANDING);
+    foe.push([0, 0, 300 * way], 'chest');
+    stepFor(runtime, 20);
+    const snapshot = await runtime.snapshot();
+    stepFor(runtime, 460);
+    expect(changes.map(({ state }) => state)).toEqual(['falling', 'down', 'rising', 'upright']);
+    expect(foe.jointPosition('head')[1]).toBeGreaterThan(1.45);
+    const hash = await runtime.stateHash();
+    await foe.setSkeleton('posed');
+    runtime.restore(snapshot);
+    expect([foe.skeleton, foe.state]).toEqual(['assisted', 'falling']);
+    stepFor(runtime, 460);
+    expect(await runtime.stateHash()).toBe(hash);
+  },
+);
+
+test('with no assist and no strength it lies still, within its limits', async () => {
+  const { state, spin, pastLimitDeg } = await measureRagdoll();
+  expect([state, spin < 0.1, pastLimitDeg < 3]).toEqual(['down', true, true]);
+});
+
+test('a trained character that has fallen stops playing its clip', async () => {
+  const runtime = await openRuntime();
+  const walker = await runtime.spawn('walk', { tissue: false });
+  walker.push([200, 0, 0], 'chest');
+  stepFor(runtime, 240);
+  const foot = walker.jointPosition('leftFoot');
+  stepFor(runtime, 30);
+  expect([walker.state, walker.assist]).toEqual(['down', 0]);
+  expect(distance(foot, walker.jointPosition('leftFoot'))).toBeLessThan(0.02);
+});
+
+test('it switches between posed and assisted without a jump, even from the floor', async () => {
+  const runtime = await openRuntime();
+  const foe = await runtime.spawn('follow', { tissue: false });
+  const steps = (ticks: number) =>
+    Array.from({ length: ticks }, () => {
+      const head = foe.jointPosition('head');
+      runtime.step();
+      return distance(head, foe.jointPosition('head'));
+    });
+  const walking = Math.max(...steps(70));
+  await foe.setSkeleton('assisted');
+  expect(Math.max(...steps(20))).toBeLessThan(1.3 * walking);
+  foe.push([300, 0, 0], 'chest');
+  stepFor(runtime, 100);
+  await foe.setSkeleton('posed');
+  expect(Math.max(...steps(100))).toBeLessThan(0.08);
+  expect(foe.jointPosition('head')[1]).toBeGreaterThan(1.4);
+});
+
+test('a dead arm hangs', async () => {
+  const runtime = await openRuntime();
+  const foe = await runtime.spawn('follow', STANDING);
+  foe.setStrength('leftUpperArm', 0);
+  stepFor(runtime, 90);
+  expect(foe.jointPosition('rightHand')[1] - foe.jointPosition('leftHand')[1]).toBeGreaterThan(0.35);
+});
+
+test('its contacts and its assist together carry its weight, and a moving collider knocks it over', async () => {
+  const runtime = await openRuntime();
+  const foe = await runtime.spawn('follow', STANDING);
+  stepFor(runtime, 60);
+  const lift = runtime.world.components.Assist.wrench[foe.entity][1];
+  expect(foe.contacts.reduce((sum, { force }) => sum + force[1], lift) / weightOf(foe)).toBeCloseTo(1, 1);
+  const ram = runtime.addCollider({ shape: 'box', size: [1, 0.5, 0.5], position: [0, 1.2, -0.6] });
+  for (let tick = 0; tick < 20; tick++) {
+    ram.moveTo([0, 1.2, -0.6 + 0.07 * tick]);
+    runtime.step();
+  }
+  expect(foe.state).toBe('falling');
+});
+
+test('two characters push each other equally', async () => {
+  const runtime = await openRuntime();
+  const [thrown, struck] = [
+    await runtime.spawn('follow', STANDING),
+    await runtime.spawn('follow', { ...STANDING, position: [0, 0.6] }),
+  ];
+  const from = (own: Character, other: Character) =>
+    own.contacts.filter(({ collider }) => runtime.world.components.Bone.character[collider] === other.entity);
+  thrown.push([0, 0, 250], 'chest');
+  for (let tick = 0; tick < 30; tick++) {
+    runtime.step();
+    const both = [...from(thrown, struck), ...from(struck, thrown)];
+    expect(both.reduce((sum, { force }) => sum + force[2], 0)).toBeCloseTo(0, 6);
+  }
+  expect(struck.jointPosition('chest')[2]).toBeGreaterThan(0.7);
+});
+
+test('a bad push is named, and a character that diverges is reset while another goes on', async () => {
+  const faults: string[] = [];
+  const runtime = await openRuntime({ onFault: ({ code }) => faults.push(code) });
+  const [foe, other] = [
+    await runtime.spawn('follow', ASSISTED),
+    await runtime.spawn('follow', { ...ASSISTED, position: [5, 0] }),
+  ];
+  expect(() => foe.push([0, Number.NaN, 0])).toThrow(/impulse\[1\].*NaN/);
+  expect(() => foe.push([1, 0, 0], 'tail')).toThrow(/tail/);
+  foe.push([1e12, 0, 0], 'leftHand');
+  stepFor(runtime, 60);
+  expect([faults, foe.state, other.state]).toEqual([['DIVERGED'], 'upright', 'upright']);
+});

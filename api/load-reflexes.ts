@@ -1,0 +1,35 @@
+import fallBackward from '../assets/clips/fall-backward.json';
+import fallForward from '../assets/clips/fall-forward.json';
+import getUpBack from '../assets/clips/get-up-back.json';
+import getUpFront from '../assets/clips/get-up-front.json';
+import { prepareGetUp } from '../engine/authoring/motion/get-up.ts';
+import { clipFromKeys, keyedClipSchema } from '../engine/authoring/motion/keyed-clip.ts';
+import type { Reflexes } from '../engine/simulation/modes.ts';
+import type { Clip } from '../engine/simulation/motion/clip.ts';
+import { type Figure, standsOnFloor } from '../engine/simulation/skeleton/figure.ts';
+import { loadMotion } from './load-motion.ts';
+import type { Platform } from './platform.ts';
+import type { SceneCharacter } from './scene.ts';
+
+/** How a character breaks a fall, and how it gets up: by the built-in key poses, or by its own `getUp` clips. */
+export async function loadReflexes(
+  platform: Platform,
+  { figure, getUpFiles }: SceneCharacter,
+): Promise<Omit<Reflexes, 'model'>> {
+  if (!standsOnFloor(figure)) return { falls: [], rises: [] };
+  const read = async (file: string) =>
+    (await loadMotion(platform, figure, { file, loop: false, retarget: true, posed: true })).reference;
+  const rises = getUpFiles
+    ? await Promise.all(getUpFiles.map(read))
+    : [getUpFront, getUpBack].map((keys) => builtIn(figure, keys));
+  return {
+    falls: [fallForward, fallBackward].map((keys) => builtIn(figure, keys)),
+    rises: rises.map((clip) => prepareGetUp(figure, clip)),
+  };
+}
+
+/** Leaves out the joints that the figure lacks. */
+function builtIn(figure: Figure, keys: { joints: object }): Clip {
+  const joints = Object.entries(keys.joints).filter(([role]) => figure.bones.some((bone) => bone.role === role));
+  return clipFromKeys(figure, keyedClipSchema.parse({ ...keys, joints: Object.fromEntries(joints) }), 'reflexes');
+}

@@ -1,0 +1,83 @@
+import { type EntityId, hasComponent } from 'bitecs';
+import { FALL_STATES } from '../../../components/fallen.ts';
+import { makeAssisted, makePosed, setAssist } from '../modes.ts';
+import { attach, detach, type World } from '../world.ts';
+
+/** What an assist, a fall and a handover carry from tick to tick, by component. Version 0.1.0 had none of them. */
+export type SavedReactions = Partial<Record<(typeof SAVED)[number], Record<string, number | number[]>>>;
+
+const SAVED = ['Tracker', 'Assist', 'Fallen', 'Handover'] as const;
+
+export function saveReactions(world: World, character: EntityId): SavedReactions {
+  const { Assist, Fallen, Handover, Tracker } = world.components;
+  const at = character;
+  const saved: SavedReactions = {};
+  if (hasComponent(world, at, Tracker)) {
+    const arrays = trackerArrays(world, at).flatMap((array) => [...array]);
+    saved.Tracker = {
+      arrays,
+      strain: Tracker.strain[at],
+      missed: Tracker.missedTicks[at],
+      misplaced: +Tracker.misplaced[at],
+    };
+  }
+  if (hasComponent(world, at, Assist)) {
+    saved.Assist = { share: Assist.share[at], poise: Assist.poise[at], wrench: [...Assist.wrench[at]] };
+  }
+  if (hasComponent(world, at, Fallen)) {
+    const { state, ticks, stillTicks, clip, heading } = Fallen;
+    saved.Fallen = { all: [FALL_STATES.indexOf(state[at]), ticks[at], stillTicks[at], clip[at], heading[at]] };
+  }
+  if (hasComponent(world, at, Handover)) {
+    saved.Handover = { offset: [...Handover.offset[at]], ticks: Handover.ticks[at], seconds: Handover.seconds[at] };
+  }
+  return saved;
+}
+
+/** Whether a character would be posed once it had taken on the mode of a snapshot. One with no `Reflexes` cannot switch. */
+export function wouldBePosed(world: World, character: EntityId, saved: SavedReactions): boolean {
+  const { Following, Reflexes } = world.components;
+  return hasComponent(world, character, Reflexes) ? !saved.Tracker : hasComponent(world, character, Following);
+}
+
+/** Also switches between posed and assisted, so it comes before the rest of a character is loaded. */
+export function loadReactions(world: World, character: EntityId, saved: SavedReactions): void {
+  const { Assist, Fallen, Handover, Physics, Reflexes, Tracker } = world.components;
+  if (hasComponent(world, character, Reflexes) && !saved.Tracker === hasComponent(world, character, Tracker)) {
+    (saved.Tracker ? makeAssisted : makePosed)(world, character);
+  }
+  for (const component of [Fallen, Handover]) detach(world, character, component);
+  if (saved.Tracker) {
+    const { arrays, strain, missed, misplaced } = saved.Tracker;
+    const numbers = [arrays].flat();
+    for (const array of trackerArrays(world, character)) array.set(numbers.splice(0, array.length));
+    Tracker.strain[character] = +strain;
+    Tracker.missedTicks[character] = +missed;
+    Tracker.misplaced[character] = misplaced === 1;
+  }
+  const wrench = [saved.Assist?.wrench ?? [0, 0, 0, 0, 0, 0]].flat();
+  if (saved.Assist) {
+    setAssist(world, character, +saved.Assist.share);
+    Assist.poise[character] = +saved.Assist.poise;
+    Assist.wrench[character].set(wrench);
+  } else detach(world, character, Assist);
+  const multibody = Physics.multibody[character];
+  if (multibody?.model.rootDofs) multibody.dynamics.qfrc_applied.set(wrench);
+  if (saved.Fallen) {
+    const [state, ticks, stillTicks, clip, heading] = [saved.Fallen.all].flat();
+    attach(world, character, Fallen, { state: FALL_STATES[state], ticks, stillTicks, clip, heading });
+  }
+  if (saved.Handover) {
+    const { offset, ticks, seconds } = saved.Handover;
+    attach(world, character, Handover, {
+      offset: Float64Array.from([offset].flat()),
+      ticks: +ticks,
+      seconds: +seconds,
+    });
+  }
+}
+
+function trackerArrays({ components: { Tracker } }: World, character: EntityId): Float64Array[] {
+  const own = [Tracker.aim[character], Tracker.shift[character], Tracker.belt[character]];
+  return [...own, ...Tracker.stream[character].carried()];
+}

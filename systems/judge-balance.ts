@@ -1,0 +1,91 @@
+import { type EntityId, hasComponent } from 'bitecs';
+import { vec3d } from 'wgpu-matrix';
+import { clamp } from '../engine/core/math.ts';
+import { SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../engine/core/time.ts';
+import { type CharacterState, enterState, hasFallen, stateOf } from '../engine/simulation/assist/falls.ts';
+import { clipSeconds } from '../engine/simulation/motion/clip.ts';
+import { standingQuery } from '../engine/simulation/queries.ts';
+import { standsOnFloor } from '../engine/simulation/skeleton/figure.ts';
+import { floorClearance } from '../engine/simulation/skeleton/kinematics.ts';
+import type { System, World } from '../engine/simulation/world.ts';
+
+const simulated = standingQuery('Physics', 'Reference', 'Playback', 'Contacts');
+
+/** Poise is all lost to a blow that would give the whole body this speed, m/s, and comes back in this long, seconds. */
+const POISE = { blow: 1.6, recovery: 1.2 };
+/** It is also lost in this long, seconds, if the feet find no ground where the reference is this near to its own, metres. */
+const MISSTEP = { seconds: 0.3, clearance: 0.03 };
+/** With no poise left, a body that is this much faster or slower than its reference does not try to stay up, m/s. */
+const LOST_SPEED = 1.5;
+/** A body is down once its root has been slower than this (m/s) for this long, and then rests for this long (s). */
+const LYING = { speed: 0.3, seconds: 0.2, rest: 0.5 };
+/** A contact whose normal rises by less than this is a blow, and not support. */
+const SIDEWAYS = 0.5;
+
+const blow = new Float64Array(3);
+
+/** Wears down and restores each assist's poise, and takes each simulated character through a fall and back up. */
+export const judgeBalance: System = {
+  name: 'judge-balance',
+  run(world) {
+    const { Assist, Fallen, Playback, Skeleton } = world.components;
+    for (const character of simulated(world)) {
+      if (!standsOnFloor(Skeleton.figure[character])) continue;
+      if (hasComponent(world, character, Fallen)) {
+        Playback.startTick[character]++;
+        Fallen.ticks[character]++;
+        const isStill = vec3d.length(Skeleton.state[character].velocity) < LYING.speed;
+        Fallen.stillTicks[character] = isStill ? Fallen.stillTicks[character] + 1 : 0;
+      }
+      const state = stateOf(world, character);
+      const next = nextState(world, character, state);
+      if (next !== state) enterState(world, character, next);
+      if (!hasComponent(world, character, Assist)) continue;
+      const poise = Assist.poise[character] + TICK_SECONDS / POISE.recovery - shock(world, character);
+      Assist.poise[character] = next === 'falling' || next === 'down' ? 0 : clamp(poise, 0, 1);
+    }
+  },
+};
+
+function nextState(world: World, character: EntityId, state: CharacterState): CharacterState {
+  const { Assist, Fallen, Reference, Reflexes, Skeleton, Tracker } = world.components;
+  const seconds = Fallen.ticks[character] * TICK_SECONDS;
+  const still = Fallen.stillTicks[character] * TICK_SECONDS;
+  if (state === 'falling') return still > LYING.seconds ? 'down' : state;
+  const assisted = hasComponent(world, character, Assist) && Assist.share[character] > 0;
+  if (state === 'down') {
+    return assisted && hasComponent(world, character, Tracker) && still > LYING.rest ? 'rising' : state;
+  }
+  const { posture, velocity } = Skeleton.state[character];
+  const goal = Reference.goals[character][SKELETON_STEPS_PER_TICK];
+  const isThrown = assisted && Assist.poise[character] === 0 && vec3d.distance(velocity, goal.velocity) > LOST_SPEED;
+  // An assist at full strength may yet bring a tracker back: `shock` gives it a moment.
+  const isHeld = assisted && hasComponent(world, character, Tracker) && Assist.poise[character] === 1;
+  if (isThrown || (!isHeld && hasFallen(posture, goal.posture))) return 'falling';
+  return state === 'rising' && seconds < clipSeconds(Reflexes.rises[character][Fallen.clip[character]])
+    ? state
+    : 'upright';
+}
+
+/** The poise that this tick's pushes, knocks and missed footing cost. */
+function shock(world: World, character: EntityId): number {
+  const { Contacts, Physics, Reference, Skeleton, Tracker } = world.components;
+  const figure = Skeleton.figure[character];
+  let isSupported = false;
+  blow.fill(0);
+  for (const { force, steps } of Skeleton.pushes[character].pending) {
+    for (let k = 0; k < 3; k++) blow[k] += force[k] * clamp(steps / SKELETON_STEPS_PER_TICK, 0, 1);
+  }
+  for (const { bone, normal, force } of Contacts.list[character]) {
+    if (normal[1] >= SIDEWAYS) isSupported = true;
+    else if (!figure.bones[bone].contact) vec3d.add(blow, force, blow);
+  }
+  const knock = (TICK_SECONDS * vec3d.length(blow)) / (Physics.multibody[character].mass * POISE.blow);
+  if (!hasComponent(world, character, Tracker)) return knock;
+  if (hasFallen(Skeleton.state[character].posture, Reference.goals[character][SKELETON_STEPS_PER_TICK].posture)) {
+    Tracker.missedTicks[character]++;
+  } else if (isSupported || Tracker.dynamics[character].immersion.some((wet) => wet > 0))
+    Tracker.missedTicks[character] = 0;
+  else if (floorClearance(figure, Tracker.aim[character]) < MISSTEP.clearance) Tracker.missedTicks[character]++;
+  return Tracker.missedTicks[character] * TICK_SECONDS > MISSTEP.seconds ? 1 : knock;
+}
