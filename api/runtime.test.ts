@@ -98,6 +98,18 @@ test('a system of our own runs where it is put, until it is taken out', async ()
   expect(() => runtime.addSystem(limp, { after: 'render' })).toThrow(/no system "render".*solve-tissue/);
 });
 
+test.for(['blend-poses', 'deform-surfaces', 'deform-skins'])('a system next to %s runs once a frame', async (after) => {
+  const runtime = await openRuntime();
+  const ticks: number[] = [];
+  const watch = { name: 'watch', run: ({ tick }) => ticks.push(tick) };
+  const remove = runtime.addSystem(watch, { after });
+  expect(() => runtime.addSystem(watch, { after: 'sample-clips' })).toThrow('another has this name');
+  for (const length of [3, 2]) runtime.advance(length / 60);
+  remove();
+  runtime.step();
+  expect(ticks).toEqual([3, 5]);
+});
+
 test.for([
   { column: 'activation', after: 'activate-muscles' },
   { column: 'activation', after: 'fade-tissue' },

@@ -64,6 +64,7 @@ export class Runtime {
   private systems = SCHEDULE;
   private spawned: readonly Character[] = [];
   private activeProfiler: Profiler | undefined;
+  private frameSystems = FRAME_SCHEDULE;
   /** Unlike the world's tick, it never goes back. */
   private ticksRun = 0;
   private disposed = false;
@@ -190,13 +191,17 @@ export class Runtime {
   }
 
   /**
-   * Puts a system of one's own into every tick. Next to one that runs in substeps, it runs in each of them too.
+   * Puts a system of one's own into every tick. Next to one that runs in substeps, it runs in each of them too;
+   * next to one that prepares a drawn frame, it runs once a frame.
    * @returns A function that takes it out again.
    */
   addSystem(system: System, place: Place): () => void {
-    this.systems = withSystem(this.systems, system, place);
+    const whole = [...this.systems, ...this.frameSystems];
+    this.systems = withSystem(this.systems, system, place, whole);
+    this.frameSystems = withSystem(this.frameSystems, system, place, whole);
     return () => {
       this.systems = withoutSystem(this.systems, system);
+      this.frameSystems = withoutSystem(this.frameSystems, system);
     };
   }
 
@@ -256,7 +261,7 @@ export class Runtime {
 
   private present(profiler?: Profiler): void {
     this.world.blend = this.clock.blend;
-    runSchedule(this.world, FRAME_SCHEDULE, this.ticksRun - 1, profiler);
+    runSchedule(this.world, this.frameSystems, this.ticksRun - 1, profiler);
     this.world.backend?.submit();
   }
 

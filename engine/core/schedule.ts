@@ -27,9 +27,10 @@ export function systemNames<W>(schedule: Schedule<W>): string[] {
   return schedule.flatMap((entry) => ('run' in entry ? entry : entry.systems)).map(({ name }) => name);
 }
 
-export function withSystem<W>(schedule: Schedule<W>, system: System<W>, place: Place): Schedule<W> {
+/** @param whole All that runs, if `schedule` is only a part: the place may be in another part, which changes nothing here. */
+export function withSystem<W>(schedule: Schedule<W>, system: System<W>, place: Place, whole = schedule): Schedule<W> {
   const name = 'before' in place ? place.before : place.after;
-  const names = systemNames(schedule);
+  const names = systemNames(whole);
   if (!names.includes(name)) {
     throw new InputError(`system ${system.name}`, `there is no system "${name}"`, `Use one of ${names.join(', ')}.`);
   }
