@@ -7,8 +7,8 @@ const simulated = standingQuery('Physics', 'Reference', 'DesiredTorque');
 
 // A tracker's joints are stiff, and lightly damped: damping asks for quick changes of torque, which muscles give late.
 // Strained muscles cannot keep up with stiff joints at all, and swing them to and fro, so then the joints soften.
-const STIFFENING = { eased: 3.5, strained: 1 };
-const tracking = { stiffening: STIFFENING.eased, dampingTime: 0.04, contactTrust: 0.1 };
+const STIFFENING = { eased: 3.5, strained: 1.3 };
+const tracking = { stiffening: STIFFENING.eased, dampingTime: 0.028, contactTrust: 0.1 };
 const BREAKING_FALL = { stiffening: 1.5, dampingTime: 0.07, contactTrust: 0.15 };
 const SLACK = { stiffening: 0.3, dampingTime: 0.1, contactTrust: 0.15 };
 

@@ -10,7 +10,7 @@ import { findImmersion } from '../engine/simulation/level/water.ts';
 import { remaining } from '../engine/simulation/lines/activation.ts';
 import { levelOf, standingQuery } from '../engine/simulation/queries.ts';
 import { boxBottom, centreOfMass, rotationAt } from '../engine/simulation/skeleton/kinematics.ts';
-import { rotate } from '../engine/simulation/skeleton/rotations.ts';
+import { rotate, turnBetween } from '../engine/simulation/skeleton/rotations.ts';
 import type { System, World } from '../engine/simulation/world.ts';
 
 const tracking = standingQuery('Tracker', 'Reference', 'Physics', 'Assist');
@@ -22,9 +22,11 @@ const LEG_GAIN = { place: 5, speed: 1 };
  * their mean activation goes from `from` to `to`, and rises and fades in these times, seconds. At full strain it is
  * this `share`, at `most` so many body weights, and the body is carried higher by `lift` metres.
  */
-const RELIEF = { from: 0.15, to: 0.26, rise: 0.03, fade: 0.7, most: 1.2, share: 0.85, lift: 0.02 };
+const RELIEF = { from: 0.15, to: 0.26, rise: 0.03, fade: 0.7, most: 1.3, share: 0.92, lift: 0.03 };
 /** A handover that is longer than this, seconds, turns the whole body, which feet that bear its weight would not allow. */
 const LONG_HANDOVER = 0.8;
+/** From its reference, radians. */
+const TRIP_ANGLE = 0.5;
 /** A sole that swings at this speed (m/s) is lifted towards this height (m), by this spring (N/m). */
 const CLEARANCE = { speed: 2, height: 0.04, stiffness: 3000 };
 
@@ -84,10 +86,24 @@ function plan(world: World, character: EntityId): void {
 function findRelief(world: World, character: EntityId): number {
   const { Assist, Handover, Musculoskeleton, Tracker } = world.components;
   const turnsOnTheSpot = hasComponent(world, character, Handover) && Handover.seconds[character] > LONG_HANDOVER;
-  const strain = turnsOnTheSpot ? 1 : smoothstep(RELIEF.from, RELIEF.to, mean(Musculoskeleton.activations[character]));
+  const strain =
+    turnsOnTheSpot || trips(world, character)
+      ? 1
+      : smoothstep(RELIEF.from, RELIEF.to, mean(Musculoskeleton.activations[character]));
   const gap = strain - Tracker.strain[character];
   Tracker.strain[character] += gap * (1 - remaining(TICK_SECONDS, gap > 0 ? RELIEF.rise : RELIEF.fade));
   return RELIEF.share * Tracker.strain[character] * Assist.share[character] * Assist.poise[character];
+}
+
+/** A foot that has caught is bent back under its leg, and stays caught until the weight is taken off it. */
+function trips({ components: { Reference, Skeleton } }: World, character: EntityId): boolean {
+  const { bones } = Skeleton.figure[character];
+  const [goal] = Reference.goals[character];
+  return bones.some(({ contact, parent }, bone) => {
+    if (!contact || bones[parent]?.contact) return false;
+    turnBetween(Skeleton.state[character].posture, rotationAt(bone), goal.posture, rotationAt(bone), moment, 0);
+    return vec3d.length(moment) > TRIP_ANGLE;
+  });
 }
 
 /** A sole that the reference swings is drawn up by its leg's muscles, lest it catch. Animations pass close to the floor. */

@@ -43,7 +43,7 @@ export async function addMuscles(
     await character.follow({ bones: skeleton.bones, boneInverses: skeleton.boneInverses, beforeRead }, options.map);
     await pause();
     const view = await SkinView.create(character, { ...options, model, animated: true });
-    physical = new PhysicalPose(view.skin, nodes);
+    physical = new PhysicalPose(view.skin, nodes, model);
     model.add(view.add(physical));
     return view;
   } catch (error) {

@@ -37,6 +37,7 @@ export class PhysicalPose extends Object3D {
   constructor(
     private readonly skin: Skin,
     nodes: readonly Object3D[],
+    private readonly model: Object3D,
   ) {
     super();
     this.bones = skin.outfit.joints.map((node) => ({
@@ -59,11 +60,22 @@ export class PhysicalPose extends Object3D {
     super.updateMatrixWorld(force);
   }
 
+  /** Physics moves a body of the figure's size. A smaller or larger model has its hips that much nearer its ground. */
+  private ownHeight(height: number): number {
+    const [hips, { node, bone }] = this.bones;
+    const own = hips.bone.getWorldPosition(position).distanceTo(bone.getWorldPosition(scale));
+    position.fromArray(this.skin.matrices[hips.node], 12);
+    const ground = this.model.matrixWorld.elements[13];
+    return ground + ((height - ground) * own) / position.distanceTo(scale.fromArray(this.skin.matrices[node], 12));
+  }
+
   private write(): void {
     for (const [index, { node, bone, rotation: shared }] of this.bones.entries()) {
       bone.parent?.updateWorldMatrix(true, false);
       inverse.copy(bone.parent?.matrixWorld ?? matrix.identity()).invert();
-      matrix.fromArray(this.skin.matrices[node]).premultiply(inverse).decompose(position, rotation, scale);
+      matrix.fromArray(this.skin.matrices[node]);
+      if (index === 0) matrix.elements[13] = this.ownHeight(matrix.elements[13]);
+      matrix.premultiply(inverse).decompose(position, rotation, scale);
       shared.write(rotation);
       if (index === 0) this.rootPosition.write(position);
     }
