@@ -8,7 +8,7 @@ const bundledFolders = new Set<string>();
 export const notePackages: Plugin = {
   name: 'note-packages',
   setup(bundler) {
-    bundler.onLoad({ filter: /node_modules/ }, ({ path }) => {
+    bundler.onLoad({ filter: /node_modules/, namespace: 'file' }, ({ path }) => {
       const folder = path.match(/^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/)?.[0];
       if (folder) bundledFolders.add(folder);
       return undefined;
