@@ -8,7 +8,7 @@ import { compileMultibody, type MultibodyModel } from '../engine/simulation/skel
 import type { LearnedModel } from '../engine/simulation/skin/learned-model.ts';
 import { type TissueSettings, tissueSettings } from '../engine/simulation/tissue/settings.ts';
 import type { AnatomyModel } from '../engine/simulation/world.ts';
-import { type LoadedController, loadController } from './load-controller.ts';
+import type { LoadedController } from './load-controller.ts';
 import type { Platform } from './platform.ts';
 import { loadScene, type Scene, type SceneCharacter, type SceneOverrides } from './scene.ts';
 import type { Workers } from './worker/workers.ts';
@@ -55,7 +55,9 @@ export class Assets {
     if (!file) return undefined;
     const ofMotion = this.controllers.get(motion) ?? new Map<string, Promise<LoadedController>>();
     this.controllers.set(motion, ofMotion);
-    return once(ofMotion, file, () => loadController(this.platform, file, character, planned, this.onWarning));
+    return once(ofMotion, file, async () =>
+      (await import('./load-controller.ts')).loadController(this.platform, file, character, planned, this.onWarning),
+    );
   }
 
   /** Undefined for a character that has no anatomy. */

@@ -1,9 +1,10 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { notePackages } from './notices.ts';
+import { shakeMatrices } from './shake-matrices.ts';
 
 const SHIPPED_FOLDERS = ['scenes', 'assets/clips', 'assets/controllers', 'assets/flesh'];
 /** These name Node's own modules, which would stop a user's bundler. So the browser's entries hold mended copies. */
@@ -24,7 +25,7 @@ export function bundleForBrowser(options: BuildOptions) {
     target: 'es2022',
     logLevel: 'warning',
     ...options,
-    plugins: [notePackages, embedFiles, standIns, withoutNode, shakeZod, ...(options.plugins ?? [])],
+    plugins: [notePackages, embedFiles, standIns, withoutNode, shakeZod, shakeMatrices, ...(options.plugins ?? [])],
   });
 }
 
@@ -42,6 +43,28 @@ export const nodeSystemApart: Plugin = {
     });
   },
 };
+
+/**
+ * esbuild gives a chunk to each set of entries that share code, which would cut the core into dozens of small files.
+ * So what the core loads on demand is made to import the whole of it, which by then is there anyway.
+ */
+export function coreInOnePiece(core: string): Plugin {
+  return {
+    name: 'core-in-one-piece',
+    setup(bundler) {
+      const namespace = 'on-demand';
+      bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir, importer }) =>
+        kind === 'dynamic-import' && !/api.three/.test(importer)
+          ? { namespace, path: relative('.', resolve(resolveDir, path)).replaceAll('\\', '/') }
+          : undefined,
+      );
+      bundler.onLoad({ namespace, filter: /./ }, ({ path }) => ({
+        contents: `import './${core}'; export * from './${path}';`,
+        resolveDir: '.',
+      }));
+    },
+  };
+}
 
 /** Makes the modules that api/browser/embedded-modules.d.ts declares. */
 const embedFiles: Plugin = {

@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 import { z } from 'zod';
 import { dependencies, peerDependencies } from '../../package.json';
 import { sceneSchema } from '../../scenes/schema.ts';
-import { bundleForBrowser, NODE_BOUND, nodeSystemApart } from './browser.ts';
+import { bundleForBrowser, coreInOnePiece, NODE_BOUND, nodeSystemApart } from './browser.ts';
 import { buildStamp } from './builder-stamp.ts';
 import { buildWasm, buildWgsl, WASM_KERNELS } from './kernels.ts';
 import { NODE_ENTRIES } from './node-entries.ts';
@@ -32,12 +32,13 @@ async function bundleNode(): Promise<void> {
 }
 
 async function bundleBrowser(): Promise<void> {
-  const external = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !NODE_BOUND.includes(name));
+  const bundled = [...NODE_BOUND, 'wgpu-matrix'];
+  const external = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !bundled.includes(name));
   await bundleForBrowser({
     entryPoints: BROWSER_ENTRIES,
     outdir: 'dist/browser',
     external,
-    plugins: [nodeSystemApart],
+    plugins: [nodeSystemApart, coreInOnePiece(BROWSER_ENTRIES.index)],
   });
 }
 

@@ -10,6 +10,7 @@ const COPIES = {
   scenes: 'scenes',
   'assets/clips': 'assets/clips',
   'assets/controllers': 'assets/controllers',
+  'assets/flesh': 'assets/flesh',
   'node_modules/@mujoco/mujoco/mujoco.wasm': 'dist/mujoco.wasm',
 };
 
