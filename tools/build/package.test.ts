@@ -201,7 +201,8 @@ describe('in a browser', () => {
     expect(kilobytes).toBeLessThan(150);
 
     const folder = join(installed, 'dist/browser');
-    const code = readdirSync(folder)
+    const code = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .filter((name) => name.endsWith('.js'))
       .map((name) => readFileSync(join(folder, name), 'utf8'))
       .join('\n');
     // esbuild heads each module with its path.
