@@ -11,5 +11,6 @@ export const TAUT = 0.45;
 export const LEAST_DETERMINANT = 0.06;
 /** Metres either side of a fold's plane over which skin eases on to it. */
 export const FOLD_EASE = 0.005;
-/** A vertex is drawn smooth in full where linear skinning would lose this share of its volume. */
-export const CRUMPLED = 0.15;
+/** Shares of a vertex's volume that linear skinning would lose, when it begins to be drawn smooth and when it fully is. */
+export const CREASED = 0.03;
+export const CRUMPLED = 0.16;

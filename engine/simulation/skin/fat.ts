@@ -1,3 +1,4 @@
+import { flush } from './kernels.ts';
 import * as L from '../../../shaders/skin-layout.ts';
 import { POSE_STRIDE, type Poses, posePoint } from '../../core/geometry/poses.ts';
 import { TICK_SECONDS } from '../../core/time.ts';
@@ -118,7 +119,7 @@ export class Fat {
       }
       rotate(bindPoses, POSE_STRIDE * bones[pad] + 3, vector, 0, vector);
       const scale = factor / Math.sqrt(1 + squared / MOST_SWAY ** 2);
-      for (let k = 0; k < 3; k++) out[4 * pad + k] = scale * vector[k];
+      for (let k = 0; k < 3; k++) out[4 * pad + k] = flush(scale * vector[k]);
     }
   }
 

@@ -1,4 +1,5 @@
 import { POSE_STRIDE, type Poses } from '../../core/geometry/poses.ts';
+import { sum } from '../../core/math.ts';
 import { multiply, rotate, rotationVector } from '../skeleton/rotations.ts';
 import type { FleshInputs } from './learned-model.ts';
 
@@ -12,11 +13,29 @@ export const muscleFeaturesAt = ({ bones }: FleshInputs, muscle: number): number
 
 const AXES = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1);
 
+/** The spans of a muscle's line that cross a joint, as pairs of points, and the length of the rest. */
+interface Path {
+  readonly bones: Uint8Array;
+  readonly offsets: Float64Array;
+  readonly fixedLength: number;
+}
+
+function crossingsOf({ bones, offsets }: FleshInputs['muscles'][number]): Path {
+  const spans = [...bones.keys()].slice(1);
+  const ends = spans.flatMap((i) => (bones[i] === bones[i - 1] ? [] : [i - 1, i]));
+  const lengthOf = (i: number) => Math.hypot(...[0, 1, 2].map((k) => offsets[3 * i + k] - offsets[3 * i - 3 + k]));
+  return {
+    bones: Uint8Array.from(ends, (i) => bones[i]),
+    offsets: Float64Array.from(ends.flatMap((i) => offsets.slice(3 * i, 3 * i + 3))),
+    fixedLength: sum(spans.filter((i) => bones[i] === bones[i - 1]).map(lengthOf)),
+  };
+}
+
 /** What a learned model reads of a character. */
 export class Features {
   readonly values: Float32Array;
   private readonly jointOffsets: Float64Array;
-  private readonly paths: readonly Float64Array[];
+  private readonly paths: readonly Path[];
   private readonly joints: Float64Array;
   private readonly turn = new Float64Array(4);
   private readonly point = new Float64Array(3);
@@ -25,7 +44,7 @@ export class Features {
   constructor(private readonly inputs: FleshInputs) {
     this.values = new Float32Array(muscleFeaturesAt(inputs, inputs.muscles.length));
     this.jointOffsets = Float64Array.from(inputs.bones.flatMap(({ offset }) => offset));
-    this.paths = inputs.muscles.map(({ offsets }) => Float64Array.from(offsets));
+    this.paths = inputs.muscles.map(crossingsOf);
     this.joints = this.jointOffsets.map(() => 0);
   }
 
@@ -72,17 +91,17 @@ export class Features {
 
   private pathLength(poses: Poses, muscle: number): number {
     const { joints, point, last } = this;
-    const { bones } = this.inputs.muscles[muscle];
-    let length = 0;
+    const { bones, offsets } = this.paths[muscle];
+    let length = this.paths[muscle].fixedLength;
     for (let i = 0; i < bones.length; i++) {
-      rotate(poses, POSE_STRIDE * bones[i] + 3, this.paths[muscle], 3 * i, point);
+      rotate(poses, POSE_STRIDE * bones[i] + 3, offsets, 3 * i, point);
       let squared = 0;
       for (let k = 0; k < 3; k++) {
         const place = point[k] + joints[3 * bones[i] + k];
         squared += (place - last[k]) * (place - last[k]);
         last[k] = place;
       }
-      if (i > 0) length += Math.sqrt(squared);
+      if (i % 2 === 1) length += Math.sqrt(squared);
     }
     return length;
   }

@@ -15,6 +15,7 @@ type KernelName =
   | 'findTension'
   | 'relax'
   | 'finishVertices'
+  | 'gather'
   | 'lift'
   | 'multiplyRows'
   | 'placeLattice'
@@ -56,6 +57,9 @@ export function openWorkspace<Arrays extends Record<string, Numbers>>(given: Arr
   const { kernels, buffer } = heap;
   return { kernels, buffer, arrays: arrays as Arrays, at: at as Record<keyof Arrays, number> };
 }
+
+/** What dies away would end as a denormal float, which is slow on many processors. NaN gives 0 too. */
+export const flush = (value: number): number => (Math.abs(value) > 1e-7 ? value : 0);
 
 export const quads = (count: number): Float32Array => new Float32Array(4 * count);
 

@@ -1,3 +1,4 @@
+import { flush } from './kernels.ts';
 import type { EntityId } from 'bitecs';
 import type { Poses } from '../../core/geometry/poses.ts';
 import { TICK_SECONDS } from '../../core/time.ts';
@@ -24,7 +25,7 @@ export interface Look {
 }
 
 /** The share of a change of activation that shows within a tick: a muscle takes some 40 ms to change its shape. */
-export const EFFORT_RESPONSE = -Math.expm1(-TICK_SECONDS / 0.04);
+const EFFORT_RESPONSE = -Math.expm1(-TICK_SECONDS / 0.04);
 
 /** One character's skin over one kind of flesh. */
 export class SkinLayer {
@@ -60,7 +61,9 @@ export class SkinLayer {
   step(poses: Poses): void {
     const { efforts } = this;
     const { activations } = this.flesh;
-    for (let i = 0; i < efforts.length; i++) efforts[i] += EFFORT_RESPONSE * (effortOf(activations[i]) - efforts[i]);
+    for (let i = 0; i < efforts.length; i++) {
+      efforts[i] = flush(efforts[i] + EFFORT_RESPONSE * (effortOf(activations[i]) - efforts[i]));
+    }
     this.fat.step(poses, efforts);
   }
 

@@ -22,11 +22,12 @@ export class Predictor {
     this.features = new Features(inputs);
     this.space = openWorkspace({
       heights: new Float32Array(movingCount(model.shell)),
+      values: this.features.values,
       read: new Float32Array(Math.max(...regions.map(({ features }) => features.length))),
       amounts: new Float32Array(Math.max(...regions.map(({ weights, features }) => weights.length / features.length))),
       ...Object.fromEntries(
-        regions.flatMap(({ vertices, weights, modes }, i) =>
-          [vertices, weights, modes].map((array, k) => [3 * i + k, array]),
+        regions.flatMap(({ vertices, weights, modes, features }, i) =>
+          [vertices, weights, modes, features].map((array, k) => [4 * i + k, array]),
         ),
       ),
     });
@@ -48,17 +49,20 @@ export class Predictor {
     let novelty = 0;
     for (const i of this.rotations) novelty = Math.max(novelty, lows[i] - values[i], values[i] - highs[i]);
     // Negated, so that NaN is put right too.
-    for (let i = 0; i < values.length; i++)
-      values[i] = !(values[i] > lows[i]) ? lows[i] : Math.min(values[i], highs[i]);
-    const { heights, read } = arrays;
+    for (let i = 0; i < values.length; i++) {
+      if (!(values[i] >= lows[i])) values[i] = lows[i];
+      else if (values[i] > highs[i]) values[i] = highs[i];
+    }
+    const { heights } = arrays;
+    arrays.values.set(values);
     const own: Record<number, number> = at;
     heights.fill(0);
     for (let region = 0; region < regions.length; region++) {
       const { vertices, features, weights } = regions[region];
       const modes = weights.length / features.length;
-      for (let i = 0; i < features.length; i++) read[i] = values[features[i]];
-      kernels.multiplyRows(modes, features.length / 4, own[3 * region + 1], at.read, at.amounts);
-      kernels.addModes(vertices.length / 4, own[3 * region], modes, own[3 * region + 2], at.amounts, at.heights);
+      kernels.gather(features.length, own[4 * region + 3], at.values, at.read);
+      kernels.multiplyRows(modes, features.length / 4, own[4 * region + 1], at.read, at.amounts);
+      kernels.addModes(vertices.length / 4, own[4 * region], modes, own[4 * region + 2], at.amounts, at.heights);
     }
     return { heights, trust: smoothstep(NOVELTY[1], NOVELTY[0], novelty) || 0 };
   }

@@ -18,10 +18,8 @@ import {
   sum,
   wOf,
   xOf,
-  yOf,
-  zOf,
 } from '../tissue/quads';
-import { floats, quad, record, setQuad, word } from './records';
+import { combine, floats, quad, record, setQuad, word } from './records';
 import { ringMean } from './rings';
 
 /** Places the tissue's vertices between two ticks. `state` holds its targets and offsets, and then their last values. */
@@ -64,8 +62,10 @@ export function unposeCarriers(count: u32, carriers: usize, bones: usize, lattic
 
 // @inline
 export function mapPoint(bone: usize, p: v128): v128 {
-  const turned = add(scale(quad(bone, L.BONE_MAP), xOf(p)), scale(quad(bone, L.BONE_MAP + 1), yOf(p)));
-  return add(addProduct(turned, quad(bone, L.BONE_MAP + 2), splat(zOf(p))), quad(bone, L.BONE_MAP + 3));
+  return add(
+    combine(quad(bone, L.BONE_MAP), quad(bone, L.BONE_MAP + 1), quad(bone, L.BONE_MAP + 2), p),
+    quad(bone, L.BONE_MAP + 3),
+  );
 }
 
 /**

@@ -1,6 +1,10 @@
 import { addProduct, splat, sum } from '../tissue/quads';
 import { floats, quad, word } from './records';
 
+export function gather(count: u32, indices: usize, from: usize, to: usize): void {
+  for (let i: u32 = 0; i < count; i++) store<u32>(to + 4 * i, word(from, word(indices, i)));
+}
+
 /** Multiplies a matrix, by rows of `quads` quads, with a vector. */
 export function multiplyRows(rows: u32, quads: u32, matrix: usize, vector: usize, out: usize): void {
   for (let row: u32 = 0; row < rows; row++) {

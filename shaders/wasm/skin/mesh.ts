@@ -1,5 +1,5 @@
 import * as L from '../../skin-layout';
-import { CRUMPLED, FOLD_EASE, LEAST_DETERMINANT } from '../../skin-tuning';
+import { CREASED, CRUMPLED, FOLD_EASE, LEAST_DETERMINANT } from '../../skin-tuning';
 import {
   add,
   addProduct,
@@ -21,7 +21,7 @@ import {
   zOf,
 } from '../tissue/quads';
 import { mapPoint } from './drape';
-import { floats, quad, record, setQuad, setTriple, unit, word } from './records';
+import { combine, floats, quad, record, setQuad, setTriple, unit, word } from './records';
 import { fanNormal } from './rings';
 
 /**
@@ -47,10 +47,12 @@ export function poseVertices(
     let sway = splat(0);
     for (let i: u32 = 0; i < u32(L.TAPS); i++) {
       const source = load<u16>(taps + 8 + 4 * i);
-      const share = splat(f32(load<u16>(taps + 10 + 4 * i)) * f32(1.0 / 65535));
+      const share = f32x4.convert_i32x4_s(i32x4.shr_u(v128.load32_splat(taps + 8 + 4 * i), 16));
       look = addProduct(look, share, quad(looks, source));
       sway = addProduct(sway, share, quad(sways, source));
     }
+    look = scale(look, f32(1.0 / 65535));
+    sway = scale(sway, f32(1.0 / 65535));
     const place = quad(at, L.VERTEX_PLACE);
     const rise = quad(at, L.VERTEX_RISE);
     const centre = quad(at, L.VERTEX_CENTRE);
@@ -97,9 +99,13 @@ export function poseVertices(
 
     const out = record(posed, v, L.POSED_STRIDE);
     const row = cross(y, z);
-    const inverse: f32 = 1 / higher(dot(x, row), f32(LEAST_DETERMINANT));
+    const determinant = dot(x, row);
+    const inverse: f32 = 1 / higher(determinant, f32(LEAST_DETERMINANT));
     const output = record(outputs, v, L.OUTPUT_STRIDE);
-    store<f32>(tension + 16 * v, wOf(quad(output, L.OUTPUT_NORMAL)) * lower(1, (1 - dot(x, row)) / f32(CRUMPLED)));
+    store<f32>(
+      tension + 16 * v,
+      wOf(quad(output, L.OUTPUT_NORMAL)) * lower(1, (f32(1 - CREASED) - determinant) * f32(1 / (CRUMPLED - CREASED))),
+    );
     setQuad(out, L.POSED_UNSKINNING, scale(row, inverse));
     setQuad(out, L.POSED_UNSKINNING + 1, scale(cross(z, x), inverse));
     setQuad(out, L.POSED_UNSKINNING + 2, scale(cross(x, y), inverse));
@@ -152,31 +158,22 @@ export function finishVertices(
     const output = record(outputs, v, L.OUTPUT_STRIDE);
     const index = word(output, 4 * L.OUTPUT_POSITION + 3);
     const strength = share * load<f32>(masks + 4 * index);
-    const move = combine(x, y, z, unskin(at, sub(quad(positions, v), quad(at, L.POSED_PLAIN))));
+    // The unskinning, by columns.
+    const low = v128.shuffle<f32>(quad(at, L.POSED_UNSKINNING), quad(at, L.POSED_UNSKINNING + 1), 0, 4, 1, 5);
+    const high = v128.shuffle<f32>(quad(at, L.POSED_UNSKINNING), quad(at, L.POSED_UNSKINNING + 1), 2, 6, 3, 7);
+    const last = quad(at, L.POSED_UNSKINNING + 2);
+    const a = v128.shuffle<f32>(low, last, 0, 1, 4, 4);
+    const b = v128.shuffle<f32>(low, last, 2, 3, 5, 5);
+    const c = v128.shuffle<f32>(high, last, 0, 1, 6, 6);
+    const move = combine(x, y, z, combine(a, b, c, sub(quad(positions, v), quad(at, L.POSED_PLAIN))));
     setTriple(outPositions, index, addProduct(withW(quad(output, L.OUTPUT_POSITION), 0), move, splat(strength)));
 
     const detail = quad(at, L.POSED_DETAIL);
     const normal = addProduct(detail, unit(fanNormal(v, starts, fans, positions)), splat(wOf(detail)));
-    const unskinned = unit(combine(x, y, z, unskin(at, normal)));
+    const unskinned = unit(combine(x, y, z, combine(a, b, c, normal)));
     setTriple(outNormals, index, mix(quad(output, L.OUTPUT_NORMAL), unskinned, strength));
     const look = scale(quad(at, L.POSED_LOOK), strength);
     store<f32>(outEfforts + 4 * index, zOf(look));
     store<f32>(outGrooves + 4 * index, wOf(look));
   }
-}
-
-// @inline
-function combine(x: v128, y: v128, z: v128, by: v128): v128 {
-  const xy = add(mul(x, v128.shuffle<f32>(by, by, 0, 0, 0, 0)), mul(y, v128.shuffle<f32>(by, by, 1, 1, 1, 1)));
-  return addProduct(xy, z, v128.shuffle<f32>(by, by, 2, 2, 2, 2));
-}
-
-// @inline
-function unskin(posed: usize, vector: v128): v128 {
-  return f32x4(
-    dot(quad(posed, L.POSED_UNSKINNING), vector),
-    dot(quad(posed, L.POSED_UNSKINNING + 1), vector),
-    dot(quad(posed, L.POSED_UNSKINNING + 2), vector),
-    0,
-  );
 }

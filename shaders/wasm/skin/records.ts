@@ -1,4 +1,4 @@
-import { dot, scale } from '../tissue/quads';
+import { add, addProduct, div, mul, splat } from '../tissue/quads';
 
 /** The address of element `index` of an array whose elements are `stride` quads long. */
 // @inline
@@ -30,7 +30,9 @@ export function floats(at: usize, index: u32): v128 {
 /** A zero vector stays zero. */
 // @inline
 export function unit(vector: v128): v128 {
-  return scale(vector, 1 / sqrt<f32>(dot(vector, vector) + 1e-30));
+  const squares = mul(vector, vector);
+  const xy = add(v128.shuffle<f32>(squares, squares, 0, 0, 0, 0), v128.shuffle<f32>(squares, squares, 1, 1, 1, 1));
+  return div(vector, f32x4.sqrt(add(add(xy, v128.shuffle<f32>(squares, squares, 2, 2, 2, 2)), splat(1e-30))));
 }
 
 /** Writes x, y and z alone. */
@@ -42,4 +44,11 @@ export function setTriple(array: usize, index: u32, value: v128): void {
 
 export function copyWords(count: u32, from: usize, to: usize): void {
   memory.copy(to, from, 4 * count);
+}
+
+/** A matrix, by its columns, times a vector. */
+// @inline
+export function combine(x: v128, y: v128, z: v128, by: v128): v128 {
+  const xy = add(mul(x, v128.shuffle<f32>(by, by, 0, 0, 0, 0)), mul(y, v128.shuffle<f32>(by, by, 1, 1, 1, 1)));
+  return addProduct(xy, z, v128.shuffle<f32>(by, by, 2, 2, 2, 2));
 }
