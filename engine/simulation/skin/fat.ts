@@ -1,9 +1,9 @@
-import { flush } from './kernels.ts';
 import * as L from '../../../shaders/skin-layout.ts';
 import { POSE_STRIDE, type Poses, posePoint } from '../../core/geometry/poses.ts';
 import { TICK_SECONDS } from '../../core/time.ts';
 import type { Figure } from '../skeleton/figure.ts';
 import { rotate } from '../skeleton/rotations.ts';
+import { flush } from './kernels.ts';
 import type { Shell } from './shell.ts';
 
 /** Hz at which lean, relaxed flesh rings, and the metres of fat that double its mass: 30 mm bring it down to 6 Hz. */

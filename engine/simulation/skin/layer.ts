@@ -1,4 +1,3 @@
-import { flush } from './kernels.ts';
 import type { EntityId } from 'bitecs';
 import type { Poses } from '../../core/geometry/poses.ts';
 import { TICK_SECONDS } from '../../core/time.ts';
@@ -7,6 +6,7 @@ import type { World } from '../world.ts';
 import type { Deformer } from './deformer.ts';
 import { Fat } from './fat.ts';
 import type { Flesh } from './flesh.ts';
+import { flush } from './kernels.ts';
 import type { SkinMesh } from './outfit.ts';
 import { AT_ONCE, PassRecorder } from './passes.ts';
 import { effortOf } from './shell.ts';
