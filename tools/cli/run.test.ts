@@ -46,15 +46,11 @@ test('profile times each system, and traces each of its runs', () => {
   const { stdout } = step('profile', ['curl', '--seconds', '0.1', '--trace', trace]);
   const events: { name: string; ph: string }[] = JSON.parse(readFileSync(trace, 'utf8')).traceEvents;
   const names = events.filter(({ ph }) => ph === 'X').map(({ name }) => name);
-  const muscles = ['measure-tendons', 'desire-torques', 'recruit-muscles', 'activate-muscles', 'step-skeletons'];
-  expect(names.slice(0, 14)).toEqual([
-    'sample-clips',
-    'infer-policy',
-    'follow-poses',
-    'sync-physics',
-    ...muscles,
-    ...muscles,
-  ]);
+  const aims = ['move-colliders', 'sample-clips', 'aim-trackers', 'infer-policy', 'tense-joints', 'follow-poses'];
+  const muscles = ['measure-tendons', 'desire-torques', 'recruit-muscles', 'activate-muscles'];
+  const substep = [...muscles, 'collide-characters', 'step-skeletons'];
+  const first = [...aims, 'sync-physics', 'plan-torques', ...substep, ...substep];
+  expect(names.slice(0, first.length)).toEqual(first);
   for (const name of new Set(names)) expect(stdout).toMatch(new RegExp(`^${name}( +[\\d.]+){3}$`, 'm'));
 });
 
