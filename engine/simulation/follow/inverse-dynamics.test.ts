@@ -19,6 +19,7 @@ function solve(figure: Figure, postureAt: (time: number) => Posture, ground?: Gr
   const dofs = listDofs(figure);
   const dynamics = new InverseDynamics(figure, dofs);
   dynamics.begin(middle, stencil, new Float64Array(figure.bones.length));
+  ground?.clear();
   ground?.findTouching(middle, stencil);
   ground?.push(dynamics, centreOfMass(figure, middle, new Float64Array(3)), floor);
   const lacking = dynamics.total(new Float64Array(6));
