@@ -10,15 +10,16 @@ import { mannequin, withFlexing, writeGlb } from '../testing/mannequin.ts';
 const firstCode = (file: string) => readFileSync(file, 'utf8').match(/```js\n(.*?)```/s)?.[1];
 
 /** What the guide takes a game to have. The test turns its loop, and only the last frame is drawn. */
-const BEFORE = `import { PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+const BEFORE = `import { PerspectiveCamera, Scene, Vector3, WebGLRenderer } from 'three';
   import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
   const gltf = await new GLTFLoader().loadAsync('hero.glb');
   const [scene, camera, webgl] = [new Scene().add(gltf.scene), new PerspectiveCamera(), new WebGLRenderer()];
   camera.position.z = 3;
   const renderer = { setAnimationLoop: (loop) => (renderer.loop = loop), render() {} };
+  const upper = gltf.scene.getObjectByName('upper');
   const vertices = () => {
-    const { position } = gltf.scene.getObjectByName('upper').geometry.attributes;
-    return Array.from({ length: 3 * position.count }, (_, i) => position.getComponent(Math.floor(i / 3), i % 3));
+    const { position } = upper.geometry.attributes;
+    return Array.from({ length: position.count }, (_, i) => new Vector3().fromBufferAttribute(position, i));
   };
   const rest = vertices();`;
 
@@ -27,9 +28,15 @@ const AFTER = `const [hero] = runtime.characters;
   const [straight, start] = [reach(), performance.now()];
   for (let frame = 0; frame < 30; frame++) renderer.loop(start + (1000 * frame) / 60);
   webgl.render(scene, camera);
-  const moved = vertices().reduce((most, x, i) => Math.max(most, Math.abs(x - rest[i])), 0);
+  // Elbows bend by weights of the skin's own, which slide a vertex round the joint. There, it is to keep its distance.
+  const fromElbow = ({ x, y, z }) => Math.hypot(Math.abs(x) - 0.36, y - 0.84, z);
+  let [moved, pinched] = [0, 0];
+  for (const [i, vertex] of vertices().entries()) {
+    if (fromElbow(rest[i]) > 0.1) moved = Math.max(moved, vertex.distanceTo(rest[i]));
+    else pinched = Math.max(pinched, Math.abs(fromElbow(upper.applyBoneTransform(i, vertex)) - fromElbow(rest[i])));
+  }
   const refusal = await (async () => gltf.scene.clone())().catch((error) => error.message);
-  window.result = { quality: hero.quality, bent: reach() / straight, moved, drawn: webgl.info.render.calls, refusal };`;
+  window.result = { quality: hero.quality, bent: reach() / straight, moved, pinched, drawn: webgl.info.render.calls, refusal };`;
 
 /** The builder, the mesher, the solver on either back end, any WGSL, MuJoCo, and the workers, which hold copies of those. */
 const HEAVY =
@@ -56,6 +63,7 @@ test("the guide's first lines move a mixer's character, for under 2 MB and with 
   expect(result.bent).toBeCloseTo(Math.cos(0.9), 1);
   expect(result.moved).toBeGreaterThan(0.002);
   expect(result.moved).toBeLessThan(0.06);
+  expect(result.pinched).toBeLessThan(0.03);
   expect(result.drawn).toBeGreaterThan(0);
 
   const scripts = Object.entries(metafile.outputs).filter(([path]) => fetched.has(basename(path)));
