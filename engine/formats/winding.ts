@@ -1,4 +1,4 @@
-import { vec3n } from 'wgpu-matrix';
+import { vec3d } from 'wgpu-matrix';
 import { areaNormal, type Bounds, boundsOf, type Triangles } from '../core/geometry/triangles.ts';
 
 // Inside is told from outside by counting signed crossings. That needs each face once, and solids wound alike.
@@ -67,7 +67,11 @@ function firstInPlace(positions: Triangles['positions']): Uint32Array {
  */
 function singleFaces(triangles: Uint32Array): number[] {
   const sorted = triangles.slice();
-  for (let i = 0; i < sorted.length; i += 3) sorted.subarray(i, i + 3).sort();
+  for (let i = 0; i < sorted.length; i += 3) {
+    sorted[i] = Math.min(triangles[i], triangles[i + 1], triangles[i + 2]);
+    sorted[i + 2] = Math.max(triangles[i], triangles[i + 1], triangles[i + 2]);
+    sorted[i + 1] = triangles[i] + triangles[i + 1] + triangles[i + 2] - sorted[i] - sorted[i + 2];
+  }
   const firsts = firstEqual(triangles.length / 3, (face, corner) => sorted[3 * face + corner]);
   const kept = [...firsts.keys()].filter((face) => firsts[face] === face);
   const repeated = new Set(firsts.filter((first, face) => first !== face));
@@ -123,7 +127,7 @@ function shellOf({ positions, triangles }: Triangles, faces: number[]): Shell | 
       volume += (normal[axis] * (positions[3 * shape.triangles[3 * face] + axis] - bounds.min[axis])) / 3;
     }
   }
-  return vec3n.length(gap) < CLOSED * area ? { ...shape, ...bounds, faces, volume } : undefined;
+  return vec3d.length(gap) < CLOSED * area ? { ...shape, ...bounds, faces, volume } : undefined;
 }
 
 function liesWithin({ positions, triangles, min, max }: Shell, solids: readonly Shell[]): boolean {
@@ -139,12 +143,18 @@ function liesWithin({ positions, triangles, min, max }: Shell, solids: readonly 
 /** By the solid angle that the shell fills, seen from the point (Van Oosterom and Strackee 1983). */
 function encloses({ positions, triangles, min, max }: Shell, point: number[]): boolean {
   if (point.some((x, axis) => x <= min[axis] || x >= max[axis])) return false;
+  const look = (corner: number, out: Float64Array) => {
+    for (let axis = 0; axis < 3; axis++) out[axis] = positions[3 * triangles[corner] + axis] - point[axis];
+    return Math.sqrt(vec3d.dot(out, out));
+  };
+  const [a, b, c, normal] = Array.from({ length: 4 }, () => new Float64Array(3));
   let angle = 0;
   for (let i = 0; i < triangles.length; i += 3) {
-    const [a, b, c] = [0, 1, 2].map((corner) =>
-      vec3n.normalize(point.map((x, axis) => (positions[3 * triangles[i + corner] + axis] - x) / (max[0] - min[0]))),
-    );
-    angle += 2 * Math.atan2(vec3n.dot(a, vec3n.cross(b, c)), 1 + vec3n.dot(a, b) + vec3n.dot(b, c) + vec3n.dot(c, a));
+    const toA = look(i, a);
+    const toB = look(i + 1, b);
+    const toC = look(i + 2, c);
+    const below = toA * toB * toC + toC * vec3d.dot(a, b) + toA * vec3d.dot(b, c) + toB * vec3d.dot(c, a);
+    angle += 2 * Math.atan2(vec3d.dot(a, vec3d.cross(b, c, normal)), below);
   }
   return Math.abs(angle) > 2 * Math.PI;
 }
