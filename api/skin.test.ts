@@ -115,15 +115,17 @@ test('the solver and the learned model take over from each other without a jump,
   for (const muscle of hero.muscles) muscle.override = 0.6;
   stepFor(runtime, 30);
   const none = movesOf(skin).fill(0);
-  const size = rmsDistance(movesOf(skin), none);
   for (const quality of ['low', 'learned'] as const) {
+    const frames = [movesOf(skin)];
     await hero.setQuality(quality);
     for (let tick = 0; tick < 20; tick++) {
-      const before = movesOf(skin);
       runtime.step();
-      expect(rmsDistance(movesOf(skin), before)).toBeLessThan(0.12 * size);
-      expect(rmsDistance(movesOf(skin), none)).toBeGreaterThan(0.7 * size);
+      frames.push(movesOf(skin));
     }
+    const sizes = frames.map((frame) => rmsDistance(frame, none));
+    const steps = frames.slice(1).map((frame, tick) => rmsDistance(frame, frames[tick]));
+    expect(Math.max(...steps)).toBeLessThan(0.12 * Math.max(sizes[0], sizes[20]));
+    expect(Math.min(...sizes)).toBeGreaterThan(0.7 * Math.min(sizes[0], sizes[20]));
     expect([hero.quality, hero.mesh === undefined]).toEqual([quality, quality === 'learned']);
   }
 });

@@ -17,6 +17,8 @@ export interface Points {
 export interface Flesh extends Points {
   /** In the bind pose. */
   readonly positions: Float32Array;
+  /** Each point's muscle, or -1 on bone. */
+  readonly muscles: Int16Array;
   readonly boundCarriers: Float32Array;
   readonly latticeCount: number;
   /** The carriers in the body's rest pose, and how they are skinned. */
@@ -35,8 +37,10 @@ export function fleshOf({ muscles, boneSurfaces }: Body, bindPoses: Poses): Fles
     weights: new Float32Array(SKIN_INFLUENCES * (latticeCount + boneCount)),
   };
   const points = { corners: new Uint32Array(4 * count), shares: new Float32Array(4 * count) };
+  const owners = new Int16Array(count).fill(-1);
   let [carrier, slot] = [0, 0];
-  for (const { lattice, surface, skin } of muscles) {
+  for (const [muscle, { lattice, surface, skin }] of muscles.entries()) {
+    owners.fill(muscle, slot / 4, slot / 4 + surface.tets.length);
     carriers.positions.set(lattice.positions, 3 * carrier);
     carriers.joints.set(skin.bones, SKIN_INFLUENCES * carrier);
     carriers.weights.set(skin.weights, SKIN_INFLUENCES * carrier);
@@ -56,7 +60,7 @@ export function fleshOf({ muscles, boneSurfaces }: Body, bindPoses: Poses): Fles
   }
   const maps = affineMaps(boneSurfaces.map((_, bone) => matrixOfPose(bindPoses, bone)));
   const boundCarriers = applyEach(blendJoints(carriers, maps), carriers.positions, 1);
-  return { ...points, positions: gather(points, boundCarriers), boundCarriers, latticeCount, carriers };
+  return { ...points, positions: gather(points, boundCarriers), muscles: owners, boundCarriers, latticeCount, carriers };
 }
 
 /** Blends the carriers' vectors at each point. */

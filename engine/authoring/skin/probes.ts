@@ -8,7 +8,12 @@ import { INFLUENCES, unitNormals } from '../../simulation/skin/skinning.ts';
 import { addBoneWeights, type Flesh, thinOut } from './flesh.ts';
 
 /** Metres: flesh down to each depth has probes this far apart. What lies deeper never comes near the skin. */
-type Strata = readonly { readonly depth: number; readonly spacing: number }[];
+type Strata = readonly {
+  readonly depth: number;
+  readonly spacing: number;
+  /** Each muscle has probes of its own, as it may slide out from under its neighbours'. */
+  readonly byMuscle?: boolean;
+}[];
 
 /** For a shell, depth counts from the top of the flesh, which lies up to `DEEPEST` under it. */
 const SHELL_STRATA: Strata = [
@@ -48,10 +53,16 @@ function choose(
   const candidates = [...homes.keys()].filter((point) => homes[point] >= 0 && isWanted(point));
   candidates.sort((a, b) => depths[a] - depths[b]);
   return strata
-    .flatMap(({ depth, spacing }, layer) => {
+    .flatMap(({ depth, spacing, byMuscle }, layer) => {
       const from = strata[layer - 1]?.depth ?? -Infinity;
-      const own = candidates.filter((point) => depths[point] >= from && depths[point] < depth);
-      return thinOut(flesh.positions, own, spacing);
+      const groups: number[][] = [];
+      for (const point of candidates) {
+        if (depths[point] < from || depths[point] >= depth) continue;
+        const group = byMuscle ? flesh.muscles[point] + 1 : 0;
+        groups[group] ??= [];
+        groups[group].push(point);
+      }
+      return groups.flatMap((points) => thinOut(flesh.positions, points, spacing));
     })
     .sort((a, b) => homes[a] - homes[b]);
 }
@@ -126,7 +137,7 @@ export function clearanceProbes(envelope: Envelope, flesh: Flesh, fat: number): 
   const { latticeCount, carriers } = flesh;
   const strata = [
     { depth: 0.0035, spacing: 0.003 },
-    { depth: fat + 0.018, spacing: 0.01 },
+    { depth: fat + 0.018, spacing: 0.01, byMuscle: true },
     { depth: fat + 0.05, spacing: 0.02 },
   ];
   const { homes, depths } = sound(envelope, flesh, strata[2].depth);

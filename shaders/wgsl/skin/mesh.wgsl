@@ -54,7 +54,7 @@ fn poseVertices(@builtin(global_invocation_id) thread: vec3u) {
     setQuad(out, POSED_UNSKINNING + i, vec4f(rows[i] / max(dot(map[0], rows[0]), LEAST_DETERMINANT), 0));
   }
   let output = record(outputs, v, OUTPUT_STRIDE);
-  let crumpled = min(1, (1 - CREASED - dot(map[0], rows[0])) / (CRUMPLED - CREASED));
+  let crumpled = saturate((1 - CREASED - dot(map[0], rows[0])) / (CRUMPLED - CREASED));
   setQuad(address(9), v, vec4f(quad(output, OUTPUT_NORMAL).w * crumpled, 0, 0, 0));
   let detail = quad(output, OUTPUT_DETAIL);
   setQuad(out, POSED_PLAIN, vec4f(map * vec4f(place.xyz, 1), 0));
