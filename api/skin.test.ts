@@ -139,13 +139,10 @@ test('a GPU’s tissue moves the skin as the CPU’s does', async (context) => {
     await skin.refresh();
     moves.push(movesOf(skin));
   }
-  expect(
-    largestGap(
-      moves[0],
-      moves[0].map(() => 0),
-    ),
-  ).toBeGreaterThan(0.003);
-  expect(rmsDistance(moves[0], moves[1])).toBeLessThan(0.0001);
+  const none = moves[0].map(() => 0);
+  expect(largestGap(moves[0], none)).toBeGreaterThan(0.003);
+  // Each solves its own tissue here. From one state, gpu-skin.test.ts holds every vertex to half a millimetre.
+  expect(rmsDistance(moves[0], moves[1])).toBeLessThan(0.05 * rmsDistance(moves[0], none));
 });
 
 test('the baked walk is valid glTF, and plays in plain three.js as the live skin does, as near as it says', async () => {

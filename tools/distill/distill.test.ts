@@ -42,7 +42,9 @@ test('an arm is distilled in two sittings, stands in for its solver, and is refu
 
   const runtime = await openRuntime();
   const arms = [await runtime.spawn(scene), await runtime.spawn(scene, { quality: 'learned', learnedModel: file })];
-  const skins = [await arms[0].addSkin(), await arms[1].addSkin()];
+  // As a user's model, since the solver's own skin is also lifted clear of drawn muscles.
+  const { model } = await arms[1].addSkin({ gain: 0 });
+  const skins = [await arms[0].addSkin({ model }), await arms[1].addSkin({ model })];
   for (const arm of arms) arm.muscle('biceps_brachii_r').override = 0.7;
   stepFor(runtime, 40);
   const [solved, learned] = skins.map(({ meshes, model }) =>

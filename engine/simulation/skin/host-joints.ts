@@ -21,7 +21,7 @@ const [matrix, rotation, centre, own, other] = [
 
 /**
  * A host's own joints, where it animates the very rig that a skin is bound to. The figure only comes near them, having
- * hinges and limits, and undoing the host's skinning with a rotation that is a few degrees off leaves spikes at a bent knee.
+ * hinges and limits, and the host's skinning is undone exactly only by the host's own rotations.
  */
 export class HostJoints {
   private readonly centres: readonly Float64Array[];
