@@ -1,8 +1,8 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { unitNormals } from '../engine/simulation/skin/skinning.ts';
 import { ARM, bend, measureArm, measureDrop, measureKnee, measureNormals } from '../tools/bench/flesh-measures.ts';
-import { Puppet } from '../tools/bench/puppet.ts';
-import { readCharacter } from '../tools/run/dress.ts';
+import { HostModel } from '../tools/bench/host-model.ts';
+import { readCharacter } from '../tools/run/skins.ts';
 import { dataFile } from '../tools/testing/needs.ts';
 import { largestGap } from '../tools/testing/states.ts';
 import { createRuntime, type Runtime, type SkinModel, type SkinOptions } from './node/index.ts';
@@ -16,7 +16,7 @@ beforeAll(async () => {
   runtime = await createRuntime();
   body = (await (await runtime.spawn('follow', { quality: 'learned' })).addSkin()).model;
   // Its fit lasts as long as any skin that uses it.
-  await puppetOf({});
+  await hostOf({});
 });
 const keptUntil = 2;
 afterEach(() => {
@@ -24,17 +24,17 @@ afterEach(() => {
 });
 afterAll(() => runtime.dispose());
 
-async function puppetOf(options: SkinOptions) {
-  const puppet = await Puppet.create(runtime, await runtime.spawn('follow', { quality: 'learned' }), {
+async function hostOf(options: SkinOptions) {
+  const host = await HostModel.create(runtime, await runtime.spawn('follow', { quality: 'learned' }), {
     model: body,
     ...options,
   });
   for (const other of runtime.characters.slice(0, keptUntil)) other.updateEvery = 60;
-  return puppet;
+  return host;
 }
 
 /** Metres that each vertex of a mesh lies out from its place in the model, along its normal. */
-function risesOf({ skin }: Puppet, mesh = 0) {
+function risesOf({ skin }: HostModel, mesh = 0) {
   const { positions, triangles } = skin.model.meshes[mesh];
   const normals = unitNormals(positions, triangles);
   const moved = skin.meshes[mesh].positions;
@@ -47,27 +47,27 @@ const makeHuman = async (context, name: string) =>
   (await readCharacter(dataFile(context, `characters/makehuman-${name}.glb`))).model;
 
 test.for(['male-muscular', 'female'])('the arm of the %s gains girth as a person’s does', async (name, context) => {
-  const puppet = await puppetOf({ model: await makeHuman(context, name) });
+  const host = await hostOf({ model: await makeHuman(context, name) });
   // Junior rowers gain 10 % (Bourgois et al. 2000).
-  const { bentGain, tensedGain } = await measureArm(puppet);
+  const { bentGain, tensedGain } = await measureArm(host);
   expect(tensedGain).toBeGreaterThan(0.07);
   expect(tensedGain).toBeLessThan(0.13);
   expect(bentGain).toBeGreaterThanOrEqual(0);
-  expect((await measureNormals(puppet)).p90Deg).toBeGreaterThan(8);
-  expect(await measureKnee(puppet)).toBeLessThanOrEqual(3);
-  puppet.skin.gain = 0;
-  expect(await measureKnee(puppet)).toBeGreaterThan(20);
+  expect((await measureNormals(host)).p90Deg).toBeGreaterThan(8);
+  expect(await measureKnee(host)).toBeLessThanOrEqual(3);
+  host.skin.gain = 0;
+  expect(await measureKnee(host)).toBeGreaterThan(20);
 });
 
 test('a heavy man’s belly and thigh swing after a drop, come to rest, and swing less when tensed', async (context) => {
-  const puppet = await puppetOf({ model: await makeHuman(context, 'male-heavy'), fat: 0.03 });
-  const [{ belly, thigh }, tensed] = [await measureDrop(puppet, 0), await measureDrop(puppet, 0.8)];
+  const host = await hostOf({ model: await makeHuman(context, 'male-heavy'), fat: 0.03 });
+  const [{ belly, thigh }, tensed] = [await measureDrop(host, 0), await measureDrop(host, 0.8)];
   expect([belly.peakMm > 8, belly.peakMm < 50, thigh.peakMm > 4, thigh.peakMm < 25]).toEqual([true, true, true, true]);
   expect(belly.swingBack).toBeGreaterThan(0.1);
   expect(Math.max(belly.lateMm, thigh.lateMm)).toBeLessThan(1);
   expect(tensed.thigh.peakMm).toBeLessThan(0.8 * thigh.peakMm);
-  puppet.skin.jiggle = 0;
-  expect((await measureDrop(puppet, 0)).belly.peakMm).toBeLessThan(0.1);
+  host.skin.jiggle = 0;
+  expect((await measureDrop(host, 0)).belly.peakMm).toBeLessThan(0.1);
 });
 
 // biome-ignore format: a row a muscle
@@ -79,35 +79,35 @@ const GROUPS = {
 };
 
 test('each great muscle shows where it lies when it alone is tensed, and mostly by 30 % effort', async () => {
-  const puppet = await puppetOf({});
+  const host = await hostOf({});
   for (const [muscles, bones] of Object.entries(GROUPS)) {
     const risesAt = async (activation: number) => {
-      puppet.tense(activation, new RegExp(`^(${muscles}).*_r$`));
-      await puppet.hold(15);
-      return risesOf(puppet);
+      host.tense(activation, new RegExp(`^(${muscles}).*_r$`));
+      await host.hold(15);
+      return risesOf(host);
     };
     const [light, full] = [await risesAt(0.3), await risesAt(1)];
     const peak = full.indexOf(most(full));
     expect(full[peak], muscles).toBeGreaterThan(0.004);
     expect(light[peak] / full[peak], muscles).toBeGreaterThan(0.55);
-    expect(puppet.roles[peak], muscles).toMatch(new RegExp(`^(right)?(${bones})$`));
-    expect(puppet.skin.meshes[0].effort[peak], muscles).toBeGreaterThan(0.4);
-    expect(most(puppet.skin.meshes[0].groove), muscles).toBeGreaterThan(0.25);
+    expect(host.roles[peak], muscles).toMatch(new RegExp(`^(right)?(${bones})$`));
+    expect(host.skin.meshes[0].effort[peak], muscles).toBeGreaterThan(0.4);
+    expect(most(host.skin.meshes[0].groove), muscles).toBeGreaterThan(0.25);
   }
 });
 
 test('gain above 1 and bulge enlarge effort and nothing else, and gain 0 is exactly the model', async () => {
-  const puppet = await puppetOf({});
-  const { skin, character } = puppet;
+  const host = await hostOf({});
+  const { skin, character } = host;
   const [mesh] = skin.meshes;
   const shapeWith = async (gain: number, activation: number, bulge = 1) => {
     skin.gain = gain;
     character.muscle('biceps_brachii_r').bulge = bulge;
-    puppet.tense(activation, /^biceps_brachii.*_r$/);
-    await puppet.hold(40);
+    host.tense(activation, /^biceps_brachii.*_r$/);
+    await host.hold(40);
     return mesh.positions.slice();
   };
-  puppet.pose([bend(puppet, ARM, [0, 0, 1], 90)]);
+  host.pose([bend(host, ARM, [0, 0, 1], 90)]);
   const relaxed = await shapeWith(1, 0);
   expect(largestGap(relaxed, skin.model.meshes[0].positions)).toBeGreaterThan(0.005);
   expect(largestGap(await shapeWith(3, 0), relaxed)).toBeLessThan(1e-5);
@@ -120,18 +120,18 @@ test('gain above 1 and bulge enlarge effort and nothing else, and gain 0 is exac
 });
 
 test('a mask scales each vertex’s share, and a wrong one is named', async () => {
-  const puppet = await puppetOf({});
-  const { skin, character } = puppet;
-  const count = puppet.roles.length;
-  puppet.tense(1);
-  await puppet.hold(40);
-  const whole = risesOf(puppet);
+  const host = await hostOf({});
+  const { skin, character } = host;
+  const count = host.roles.length;
+  host.tense(1);
+  await host.hold(40);
+  const whole = risesOf(host);
   const mask = Array.from(whole, (_, vertex) => (vertex % 3) / 2);
   skin.mask = [mask];
   await skin.refresh();
   expect(
     largestGap(
-      risesOf(puppet),
+      risesOf(host),
       whole.map((rise, vertex) => mask[vertex] * rise),
     ),
   ).toBeLessThan(1e-6);
@@ -147,8 +147,8 @@ test('a mask scales each vertex’s share, and a wrong one is named', async () =
 });
 
 test('a twisted forearm keeps the girth that plain skinning wrings out of it', async () => {
-  const puppet = await puppetOf({});
-  const [, elbow, wrist] = ARM.map(puppet.joint.bind(puppet));
+  const host = await hostOf({});
+  const [, elbow, wrist] = ARM.map(host.joint.bind(host));
   const axis = wrist.map((x, k) => x - elbow[k]);
   const fromAxis = (p: Float32Array, v: number) => {
     const offset = [0, 1, 2].map((k) => p[3 * v + k] - wrist[k]);
@@ -156,15 +156,15 @@ test('a twisted forearm keeps the girth that plain skinning wrings out of it', a
       Math.hypot(...offset) ** 2 - (offset.reduce((sum, x, k) => sum + x * axis[k], 0) / Math.hypot(...axis)) ** 2,
     );
   };
-  const rest = puppet.vertices();
+  const rest = host.vertices();
   const keptAt = async (gain: number) => {
-    puppet.skin.gain = gain;
-    puppet.pose([{ role: 'rightHand', axis, degrees: 100 }]);
-    puppet.tense(0);
-    await puppet.hold(20);
-    const posed = puppet.vertices();
-    const arm = [...puppet.roles.keys()].filter(
-      (v) => /right(LowerArm|Hand)/.test(puppet.roles[v]) && fromAxis(rest, v) > 0.015,
+    host.skin.gain = gain;
+    host.pose([{ role: 'rightHand', axis, degrees: 100 }]);
+    host.tense(0);
+    await host.hold(20);
+    const posed = host.vertices();
+    const arm = [...host.roles.keys()].filter(
+      (v) => /right(LowerArm|Hand)/.test(host.roles[v]) && fromAxis(rest, v) > 0.015,
     );
     return -most(arm.map((v) => -fromAxis(posed, v) / fromAxis(rest, v)));
   };
@@ -203,10 +203,10 @@ test('cloth rides over tense muscles without their relief, armour stays rigid, a
   const plate = layer(0.004, (x, y) => x < -0.03 && y > 0.58 && y < 0.72);
   plate.mesh.joints.fill(body.nodes.findIndex(({ name }) => name === 'rightUpperLeg'));
   plate.mesh.weights = plate.mesh.weights.map((_, slot) => Number(slot % 4 === 0));
-  const puppet = await puppetOf({ model: { ...body, meshes: [skin, trousers.mesh, plate.mesh] } });
-  puppet.tense(1);
-  await puppet.hold(30);
-  const [flesh, cloth] = [risesOf(puppet), risesOf(puppet, 1)];
+  const host = await hostOf({ model: { ...body, meshes: [skin, trousers.mesh, plate.mesh] } });
+  host.tense(1);
+  await host.hold(30);
+  const [flesh, cloth] = [risesOf(host), risesOf(host, 1)];
   const beneath = trousers.under.map((v) => flesh[v]);
   const roughness = (rises: ArrayLike<number>) =>
     trousers.mesh.triangles.reduce(
@@ -216,26 +216,26 @@ test('cloth rides over tense muscles without their relief, armour stays rigid, a
   expect(most(beneath)).toBeGreaterThan(0.008);
   expect(most(beneath.map((rise, v) => rise - cloth[v]))).toBeLessThan(0.003);
   expect(roughness(cloth)).toBeLessThan(0.5 * roughness(beneath));
-  expect(most(puppet.skin.meshes[1].groove)).toBe(0);
-  expect(puppet.skin.meshes[2].positions).toEqual(plate.mesh.positions);
+  expect(most(host.skin.meshes[1].groove)).toBe(0);
+  expect(host.skin.meshes[2].positions).toEqual(plate.mesh.positions);
   const underPlate = plate.under.filter((v) => Math.abs(skin.positions[3 * v + 1] - 0.65) < 0.04);
   expect(most(underPlate.map((v) => flesh[v]))).toBeLessThan(0.004);
 });
 
 test('a pose that no body can take fades to plain skinning, and a wild activation stays bounded', async () => {
-  const puppet = await puppetOf({});
-  const plain = puppet.skin.model.meshes[0].positions;
-  puppet.tense(1);
-  puppet.pose([{ role: 'rightUpperLeg', axis: [1, 0, 0], degrees: 150 }]);
-  await puppet.hold(20);
-  expect(largestGap(puppet.skin.meshes[0].positions, plain)).toBeLessThan(1e-6);
-  puppet.pose([]);
+  const host = await hostOf({});
+  const plain = host.skin.model.meshes[0].positions;
+  host.tense(1);
+  host.pose([{ role: 'rightUpperLeg', axis: [1, 0, 0], degrees: 150 }]);
+  await host.hold(20);
+  expect(largestGap(host.skin.meshes[0].positions, plain)).toBeLessThan(1e-6);
+  host.pose([]);
   const wild = (world) => world.components.Tendon.activation.fill(50);
   const remove = runtime.addSystem({ name: 'wild', run: wild }, { before: 'shake-flesh' });
-  await puppet.hold(20);
+  await host.hold(20);
   remove();
-  expect(most(risesOf(puppet))).toBeGreaterThan(0.008);
-  expect(largestGap(puppet.skin.meshes[0].positions, plain)).toBeLessThan(0.04);
+  expect(most(risesOf(host))).toBeGreaterThan(0.008);
+  expect(largestGap(host.skin.meshes[0].positions, plain)).toBeLessThan(0.04);
 });
 
 test('a distant character moves its vertices less often, and its bones in every frame', async () => {

@@ -6,9 +6,9 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { distancesOutside } from '../engine/authoring/skin/outside.ts';
 import { measureArm, measureNormals } from '../tools/bench/flesh-measures.ts';
 import { measureError } from '../tools/bench/frame.ts';
-import { Puppet } from '../tools/bench/puppet.ts';
+import { HostModel } from '../tools/bench/host-model.ts';
 import { skinMeshes } from '../tools/picture/skin.ts';
-import { readCharacter } from '../tools/run/dress.ts';
+import { readCharacter } from '../tools/run/skins.ts';
 import { fascicle, scratchFolder, writeArmScene } from '../tools/testing/cli.ts';
 import { dataFile, skipWithout } from '../tools/testing/needs.ts';
 import { openRuntime, stepFor, worldSurface } from '../tools/testing/runtime.ts';
@@ -101,10 +101,10 @@ test('a tensed biceps shows through, more with gain and less under fat, and not 
 
 test('under a realistic man, the solver’s arm gains a person’s girth, and the learned model comes near it', async (context) => {
   const { model } = await readCharacter(dataFile(context, 'characters/makehuman-male-muscular.glb'));
-  const puppet = await Puppet.create(runtime, await runtime.spawn('follow'), { model });
-  const { bentGain, tensedGain } = await measureArm(puppet);
+  const host = await HostModel.create(runtime, await runtime.spawn('follow'), { model });
+  const { bentGain, tensedGain } = await measureArm(host);
   expect([bentGain >= 0, tensedGain > 0.07, tensedGain < 0.13]).toEqual([true, true, true]);
-  expect((await measureNormals(puppet)).p90Deg).toBeGreaterThan(8);
+  expect((await measureNormals(host)).p90Deg).toBeGreaterThan(8);
   const kick = dataFile(context, 'motion/kick_cmu_10_02_daz.bvh');
   expect((await measureError(runtime, model, [kick])).errorShare).toBeLessThan(0.3);
 });

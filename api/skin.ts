@@ -9,10 +9,10 @@ import { createRetargeter } from '../engine/simulation/anatomy/retarget.ts';
 import { fleshSourcesOf } from '../engine/simulation/flesh-sources.ts';
 import { turnOf } from '../engine/simulation/queries.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
+import type { BoundModel, SkinMesh } from '../engine/simulation/skin/bound-model.ts';
 import { HostJoints } from '../engine/simulation/skin/host-joints.ts';
 import type { Look, SkinLayer } from '../engine/simulation/skin/layer.ts';
 import type { SkinModel } from '../engine/simulation/skin/model.ts';
-import type { Outfit, SkinMesh } from '../engine/simulation/skin/outfit.ts';
 import { nodePlacer } from '../engine/simulation/skin/place-nodes.ts';
 import type { FleshSource } from '../engine/simulation/world.ts';
 import { checkNumber } from './arguments.ts';
@@ -88,11 +88,11 @@ export class Skin {
     private readonly character: SkinOwner,
     private readonly context: CharacterContext,
     /** @internal */
-    readonly outfit: Outfit,
+    readonly boundModel: BoundModel,
     private readonly bind: Bind,
     { gain, jiggle, fat, mask }: Required<Pick<SkinOptions, 'gain' | 'jiggle' | 'fat'>> & Pick<SkinOptions, 'mask'>,
   ) {
-    ({ model: this.model, scale: this.scale } = outfit);
+    ({ model: this.model, scale: this.scale } = boundModel);
     this.entity = character.entity;
     this.look = { gain, jiggle, fat, masks: [], trust: 1 };
     this.mask = mask;
@@ -102,10 +102,10 @@ export class Skin {
       effort: new Float32Array(positions.length / 3),
       groove: new Float32Array(positions.length / 3),
     }));
-    this.matrices = outfit.restMatrices.map((matrix) => matrix.slice());
-    this.retarget = createRetargeter(outfit, character.figure);
-    this.placeNodes = nodePlacer(outfit);
-    this.poses = restPoses(outfit.rig.bones.length);
+    this.matrices = boundModel.restMatrices.map((matrix) => matrix.slice());
+    this.retarget = createRetargeter(boundModel, character.figure);
+    this.placeNodes = nodePlacer(boundModel);
+    this.poses = restPoses(boundModel.rig.bones.length);
   }
 
   /** 0 is plain skinning, 1 is as simulated, and more enlarges effort. It shows from the next frame on. */
@@ -241,7 +241,7 @@ export class Skin {
   private hostJoints(): HostJoints | undefined {
     if (this.isPhysical) return undefined;
     const bones: readonly HostBone[] | undefined = this.context.world.components.Host.bones[this.entity];
-    if (bones !== this.host?.bones) this.host = bones && { bones, joints: HostJoints.find(this.outfit, bones) };
+    if (bones !== this.host?.bones) this.host = bones && { bones, joints: HostJoints.find(this.boundModel, bones) };
     return this.host?.joints;
   }
 

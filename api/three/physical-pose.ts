@@ -40,7 +40,7 @@ export class PhysicalPose extends Object3D {
     private readonly model: Object3D,
   ) {
     super();
-    this.bones = skin.outfit.joints.map((node) => ({
+    this.bones = skin.boundModel.joints.map((node) => ({
       node,
       bone: nodes[node],
       rotation: new SharedValue(nodes[node].quaternion),

@@ -21,7 +21,7 @@ import { standModel } from '../../engine/authoring/skin/stance.ts';
 import { InputError } from '../../engine/core/errors.ts';
 import { gltfCharacter } from '../../engine/formats/gltf-character.ts';
 import { readGltfGeometry } from '../../engine/formats/gltf-document.ts';
-import { readCharacter } from '../../tools/run/dress.ts';
+import { readCharacter } from '../../tools/run/skins.ts';
 import { fascicle, scratchFolder } from '../../tools/testing/cli.ts';
 import { type MannequinOptions, mannequin, writeGlb } from '../../tools/testing/mannequin.ts';
 import { dataFile } from '../../tools/testing/needs.ts';
@@ -48,8 +48,8 @@ const positionsIn = (root: Object3D, name: string) => {
 };
 
 /** The share of the fitted muscles' vertices that lie within the character's mesh. */
-function shareInside(hero: Character, { outfit, fit }: Skin): number {
-  const { origin, spacing, size, inside } = voxelise([outfit.surface], 0.008);
+function shareInside(hero: Character, { boundModel, fit }: Skin): number {
+  const { origin, spacing, size, inside } = voxelise([boundModel.surface], 0.008);
   const flesh = placeAnatomy(fit, runtime.world.components.Anatomy.body[hero.entity]);
   const count = hero.mesh?.vertexCount ?? 0;
   let found = 0;

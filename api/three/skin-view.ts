@@ -84,7 +84,7 @@ export class SkinView extends Group {
       });
     }
     if (isAnimated) return;
-    this.poser = new NodePoser(skin.outfit);
+    this.poser = new NodePoser(skin.boundModel);
     for (const root of objects.roots) {
       const { parent } = root;
       this.undo.push(() => (parent ? parent.add(root) : root.removeFromParent()));

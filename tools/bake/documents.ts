@@ -10,18 +10,18 @@ export function addAccessor(document: Document, type: ReturnType<Accessor['getTy
 }
 
 /** The built-in skin, standing in its bind pose. */
-export function builtInGlb({ model, outfit }: Skin): Promise<Uint8Array> {
+export function builtInGlb({ model, boundModel }: Skin): Promise<Uint8Array> {
   const {
     name,
     nodes,
     meshes: [mesh],
   } = model;
-  const poser = new NodePoser(outfit);
+  const poser = new NodePoser(boundModel);
   const document = new Document();
   const scene = document.createScene(name);
   const joints: Node[] = [];
   for (const [index, node] of nodes.entries()) {
-    const { translation, rotation } = decompose(poser.local(index, outfit.bindMatrices));
+    const { translation, rotation } = decompose(poser.local(index, boundModel.bindMatrices));
     joints.push(document.createNode(node.name).setTranslation(translation).setRotation(rotation));
     (joints[node.parent] ?? scene).addChild(joints[joints.length - 1]);
   }

@@ -37,7 +37,7 @@ export function addJointAnimation(
     let input: number | undefined;
     return () => (input ??= gltf.addTimes(keys));
   });
-  const poser = new NodePoser(skin.outfit);
+  const poser = new NodePoser(skin.boundModel);
   for (const joint of poser.placed) {
     const node = gltf.json.nodes?.[file.nodes[joint]] as GLTF.INode;
     // glTF animates no node that is given by a matrix.

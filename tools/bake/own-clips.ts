@@ -8,7 +8,7 @@ import { TICK_SECONDS } from '../../engine/core/time.ts';
 import { nodeAnimation } from '../../engine/formats/gltf-keys.ts';
 import type { SceneOptions } from '../cli/scene-options.ts';
 import { warn, withProgress } from '../cli/terminal.ts';
-import { prepareSkins } from '../run/dress.ts';
+import { prepareSkins } from '../run/skins.ts';
 import type { CharacterFile } from './character-file.ts';
 import type { BakedClip, Shape, ShapeRecorder } from './recording.ts';
 
@@ -34,7 +34,7 @@ export async function recordOwnClips(
     animations.set(index, nodeAnimation(document, file.model.name));
   }
   if (animations.size === 0) return [];
-  const dress = await prepareSkins(options);
+  const addSkins = await prepareSkins(options);
   // Each clip's skeleton is matched anew, and would say the same again.
   const said = new Set<string>();
   const onWarning = (message: string) => said.has(message) || (said.add(message) && warn(message));
@@ -42,7 +42,7 @@ export async function recordOwnClips(
   try {
     const alone = { ...scene, characters: scene.characters.slice(0, 1) };
     const [character] = await withProgress('preparing', (onProgress) => runtime.load(alone, { onProgress }));
-    const [skin] = await dress([character]);
+    const [skin] = await addSkins([character]);
     const clips: BakedClip[] = [];
     await withProgress('running', async (progress) => {
       for (const [animation, source] of animations) {

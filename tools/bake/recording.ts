@@ -30,10 +30,10 @@ export class ShapeRecorder {
   private bytes = 0;
 
   /** Is told before each clip, and refuses one that would not fit in memory. */
-  expect({ model, outfit }: Skin, frames: number): void {
+  expect({ model, boundModel }: Skin, frames: number): void {
     for (const [index, { positions }] of this.ranges.length > 0 ? [] : model.meshes.entries()) {
       const start = this.length;
-      const unit = Math.cbrt(Math.abs(mat4d.determinant(outfit.meshMatrices[index])));
+      const unit = Math.cbrt(Math.abs(mat4d.determinant(boundModel.meshMatrices[index])));
       this.ranges.push({ start, end: start + positions.length, unit });
     }
     this.bytes += frames * this.length * 2 * Float32Array.BYTES_PER_ELEMENT;

@@ -4,7 +4,7 @@ import { GRAVITY, mean } from '../../engine/core/math.ts';
 import { TICK_SECONDS, TICKS_PER_SECOND } from '../../engine/core/time.ts';
 import { unitNormals } from '../../engine/simulation/skin/skinning.ts';
 import { percentile } from '../../engine/simulation/tissue/measure.ts';
-import type { Puppet } from './puppet.ts';
+import type { HostModel } from './host-model.ts';
 
 const HOLD_TICKS = 40;
 const [FALL_TICKS, STOP_TICKS] = [12, 4];
@@ -12,8 +12,8 @@ const pointOf = (positions: Float32Array, vertex: number) =>
   Float64Array.from(positions.subarray(3 * vertex, 3 * vertex + 3));
 
 /** Bends a limb's middle joint to so many degrees from straight. @param towards The way that its far end goes. */
-export function bend(puppet: Puppet, limb: readonly [string, string, string], towards: number[], degrees: number) {
-  const [top, middle, end] = limb.map((role) => puppet.joint(role));
+export function bend(host: HostModel, limb: readonly [string, string, string], towards: number[], degrees: number) {
+  const [top, middle, end] = limb.map((role) => host.joint(role));
   const [upper, lower] = [vec3d.subtract(middle, top), vec3d.subtract(end, middle)];
   const bound = (vec3d.angle(upper, lower) * 180) / Math.PI;
   // A limb that is bound nearly straight does not show its hinge.
@@ -26,13 +26,13 @@ export const ARM = ['rightUpperArm', 'rightLowerArm', 'rightHand'] as const;
 export const LEG = ['rightUpperLeg', 'rightLowerLeg', 'rightFoot'] as const;
 
 /** Millimetres round the upper arm: straight and bent at its middle, and tensed at its largest. */
-export async function measureArm(puppet: Puppet) {
+export async function measureArm(host: HostModel) {
   const girthAt = async (degrees: number, activation: number, places: readonly number[]) => {
-    puppet.pose([bend(puppet, ARM, [0, 0, 1], degrees)]);
-    puppet.tense(activation);
-    await puppet.hold(HOLD_TICKS);
-    const positions = puppet.vertices();
-    return 1000 * Math.max(...places.map((along) => tape(puppet, positions, along)));
+    host.pose([bend(host, ARM, [0, 0, 1], degrees)]);
+    host.tense(activation);
+    await host.hold(HOLD_TICKS);
+    const positions = host.vertices();
+    return 1000 * Math.max(...places.map((along) => tape(host, positions, along)));
   };
   const straightMm = await girthAt(0, 0, [0.5]);
   const bentMm = await girthAt(100, 0, [0.5]);
@@ -41,15 +41,15 @@ export async function measureArm(puppet: Puppet) {
 }
 
 /** The perimeter of a section's convex hull is π times its mean width (Cauchy). */
-function tape(puppet: Puppet, positions: Float32Array, along: number): number {
-  const [shoulder, elbow] = ARM.map((role) => puppet.joint(role));
+function tape(host: HostModel, positions: Float32Array, along: number): number {
+  const [shoulder, elbow] = ARM.map((role) => host.joint(role));
   const centre = vec3d.lerp(shoulder, elbow, along);
   const axis = vec3d.normalize(vec3d.subtract(elbow, shoulder));
   const section: Float64Array[] = [];
-  for (const [corner, vertex] of puppet.triangles.entries()) {
-    if (puppet.roles[vertex] !== ARM[0]) continue;
-    const other = puppet.triangles[corner % 3 === 2 ? corner - 2 : corner + 1];
-    if (puppet.roles[other] !== ARM[0]) continue;
+  for (const [corner, vertex] of host.triangles.entries()) {
+    if (host.roles[vertex] !== ARM[0]) continue;
+    const other = host.triangles[corner % 3 === 2 ? corner - 2 : corner + 1];
+    if (host.roles[other] !== ARM[0]) continue;
     const [a, b] = [vertex, other].map((end) => vec3d.subtract(pointOf(positions, end), centre));
     const [from, to] = [vec3d.dot(a, axis), vec3d.dot(b, axis)];
     if (from * to < 0) section.push(vec3d.lerp(a, b, from / (from - to)));
@@ -65,15 +65,15 @@ function tape(puppet: Puppet, positions: Float32Array, along: number): number {
 }
 
 /** Degrees by which the normals of the mesh's own triangles turn on trunk and limbs, from relaxed to tensed. */
-export async function measureNormals(puppet: Puppet) {
+export async function measureNormals(host: HostModel) {
   const normalsAt = async (activation: number) => {
-    puppet.pose([]);
-    puppet.tense(activation);
-    await puppet.hold(HOLD_TICKS);
-    return unitNormals(puppet.vertices(false), puppet.triangles);
+    host.pose([]);
+    host.tense(activation);
+    await host.hold(HOLD_TICKS);
+    return unitNormals(host.vertices(false), host.triangles);
   };
   const [relaxed, tensed] = [await normalsAt(0), await normalsAt(1)];
-  const turns = puppet.roles.flatMap((role, vertex) =>
+  const turns = host.roles.flatMap((role, vertex) =>
     /hips|spine|chest|Shoulder|Arm|Leg/.test(role)
       ? (vec3d.angle(pointOf(relaxed, vertex), pointOf(tensed, vertex)) * 180) / Math.PI
       : [],
@@ -82,34 +82,34 @@ export async function measureNormals(puppet: Puppet) {
 }
 
 /** After a drop of 0.2 m: the greatest mean downward motion, the swing back as a share of that, and what is left after 1 s. */
-export async function measureDrop(puppet: Puppet, activation: number) {
+export async function measureDrop(host: HostModel, activation: number) {
   const speeds = Array.from({ length: FALL_TICKS + STOP_TICKS }, (_, tick) =>
     tick < FALL_TICKS ? tick + 0.5 : FALL_TICKS * (1 - (tick + 0.5 - FALL_TICKS) / STOP_TICKS),
   );
   const steps = speeds.map((speed) => speed * GRAVITY * TICK_SECONDS ** 2);
-  puppet.pose([]);
-  puppet.tense(activation);
-  puppet.height = steps.reduce((sum, step) => sum + step);
-  await puppet.hold(2 * HOLD_TICKS);
-  const rest = puppet.vertices(false);
-  const [hips, shoulders] = [LEG[0], ARM[0]].map((role) => puppet.joint(role));
+  host.pose([]);
+  host.tense(activation);
+  host.height = steps.reduce((sum, step) => sum + step);
+  await host.hold(2 * HOLD_TICKS);
+  const rest = host.vertices(false);
+  const [hips, shoulders] = [LEG[0], ARM[0]].map((role) => host.joint(role));
   const navel = hips[1] + 0.3 * (shoulders[1] - hips[1]);
-  const all = [...puppet.roles.keys()];
+  const all = [...host.roles.keys()];
   const patches = [
     all.filter(
       (v) => Math.abs(rest[3 * v]) < 0.05 && Math.abs(rest[3 * v + 1] - navel) < 0.06 && rest[3 * v + 2] > hips[2],
     ),
-    all.filter((v) => puppet.roles[v] === LEG[0]),
+    all.filter((v) => host.roles[v] === LEG[0]),
   ];
   const sinks = patches.map((): number[] => []);
   for (let tick = 0; tick < steps.length + 1.25 * TICKS_PER_SECOND; tick++) {
-    puppet.height -= steps[tick] ?? 0;
-    await puppet.hold(1);
-    const now = puppet.vertices(false);
+    host.height -= steps[tick] ?? 0;
+    await host.hold(1);
+    const now = host.vertices(false);
     for (const [i, patch] of patches.entries())
       sinks[i].push(1000 * mean(patch.map((v) => rest[3 * v + 1] - now[3 * v + 1])));
   }
-  puppet.height = 0;
+  host.height = 0;
   const [belly, thigh] = sinks.map((mm) => {
     const peakMm = Math.max(...mm);
     const swingBack = -Math.min(...mm.slice(mm.indexOf(peakMm))) / peakMm;
@@ -119,13 +119,13 @@ export async function measureDrop(puppet: Puppet, activation: number) {
 }
 
 /** How many of the calf's vertices lie over 5 mm inside the thigh, with the knee at 140°. */
-export async function measureKnee(puppet: Puppet): Promise<number> {
-  puppet.pose([bend(puppet, LEG, [0, 0, -1], 140)]);
-  puppet.tense(0);
-  await puppet.hold(HOLD_TICKS);
-  const positions = puppet.vertices();
-  const { roles } = puppet;
-  const triangles = puppet.triangles.filter((_, i, all) =>
+export async function measureKnee(host: HostModel): Promise<number> {
+  host.pose([bend(host, LEG, [0, 0, -1], 140)]);
+  host.tense(0);
+  await host.hold(HOLD_TICKS);
+  const positions = host.vertices();
+  const { roles } = host;
+  const triangles = host.triangles.filter((_, i, all) =>
     [0, 1, 2].every((k) => roles[all[i - (i % 3) + k]] === LEG[0]),
   );
   const [nearest, normal, ...rays] = [0, 1, 2, 3, 4].map(() => vec3d.create());

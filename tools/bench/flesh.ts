@@ -1,11 +1,11 @@
 import { basename, join } from 'node:path';
 import { createRuntime, Profiler } from '../../api/node/index.ts';
 import { withProgress } from '../cli/terminal.ts';
-import { readCharacter } from '../run/dress.ts';
 import { hardwareOf } from '../run/report.ts';
+import { readCharacter } from '../run/skins.ts';
 import { type Bench, type BenchOptions, percent } from './bench.ts';
 import { measureArm, measureDrop, measureKnee, measureNormals } from './flesh-measures.ts';
-import { Puppet } from './puppet.ts';
+import { HostModel } from './host-model.ts';
 
 const FIGURES = ['male-muscular', 'male-heavy', 'male', 'female'];
 /** Metres of fat in the drop, and the activation that counts as tensed there. */
@@ -32,7 +32,7 @@ export const benchFlesh: Bench = async (options) => {
         progress(results.length / files.length, name);
         const character = await runtime.spawn('follow', { quality });
         const { model } = file ? await readCharacter(file) : await character.addSkin({ gain: 0 });
-        const lean = await Puppet.create(runtime, character, { model });
+        const lean = await HostModel.create(runtime, character, { model });
         const [arm, normals, calfInside] = [
           await measureArm(lean),
           await measureNormals(lean),
@@ -45,7 +45,7 @@ export const benchFlesh: Bench = async (options) => {
         const systems = profiler.systems();
         const skinMs = systems['deform-skins'].meanMs + systems['shake-flesh'].meanMs;
         lean.skin.remove();
-        const fat = await Puppet.create(runtime, character, { model, fat: DROP_FAT });
+        const fat = await HostModel.create(runtime, character, { model, fat: DROP_FAT });
         const [drop, tensedDrop] = [await measureDrop(fat, 0), await measureDrop(fat, DROP_TENSION)];
         results.push({ name, arm, normals, ...drop, tensedThigh: tensedDrop.thigh, calfInside, skinMs });
         character.despawn();

@@ -7,8 +7,8 @@ import { packagePath } from '../../api/node/package-path.ts';
 import { sum } from '../../engine/core/math.ts';
 import { TICK_SECONDS } from '../../engine/core/time.ts';
 import { withProgress } from '../cli/terminal.ts';
-import { readCharacter } from '../run/dress.ts';
 import { hardwareOf } from '../run/report.ts';
+import { readCharacter } from '../run/skins.ts';
 import { type Bench, median, percent } from './bench.ts';
 import { charactersOf } from './flesh.ts';
 import { measureWorker } from './worker.ts';
@@ -37,7 +37,7 @@ function clipsToCompare(): string[] {
 
 const openRuntime = () => createRuntime({ backend: 'cpu', threads: 1, onWarning() {} });
 
-async function dress(runtime: Runtime, model: SkinModel | undefined, options: SpawnOptions) {
+async function spawnSkinned(runtime: Runtime, model: SkinModel | undefined, options: SpawnOptions) {
   const character = await runtime.spawn('follow', options);
   return { character, skin: await character.addSkin({ model }) };
 }
@@ -52,7 +52,7 @@ export const benchFrame: Bench = async (options) => {
       const model = await modelOf(files[0]);
       const start = await measureStart(runtimes.learned, model);
       const copy = await measureCopies(runtimes.crowd, model);
-      await dress(runtimes.solver, model, { quality: 'low' });
+      await spawnSkinned(runtimes.solver, model, { quality: 'low' });
       const [learnedMs, crowdMs, solverMs] = timeFrames(runtimes);
       const worker = await measureWorker(model);
       const errors = [];
@@ -107,7 +107,7 @@ async function measureStart(runtime: Runtime, model: SkinModel | undefined) {
   delays.enable();
   await nextTask();
   const started = performance.now();
-  await dress(runtime, model, { quality: 'learned' });
+  await spawnSkinned(runtime, model, { quality: 'learned' });
   runtime.advance(TICK_SECONDS);
   const startMs = performance.now() - started;
   await nextTask();
@@ -125,12 +125,12 @@ async function measureCopies(runtime: Runtime, model: SkinModel | undefined) {
     const { heapUsed, external } = process.memoryUsage();
     return heapUsed + external;
   };
-  await dress(runtime, model, { quality: 'learned' });
+  await spawnSkinned(runtime, model, { quality: 'learned' });
   const before = held();
   const times: number[] = [];
   for (let copy = 1; copy < CROWD; copy++) {
     const started = performance.now();
-    await dress(runtime, model, { quality: 'learned', start: 0.1 * copy, position: [copy, 0] });
+    await spawnSkinned(runtime, model, { quality: 'learned', start: 0.1 * copy, position: [copy, 0] });
     times.push(performance.now() - started);
   }
   return { copyMs: median(times), copyMegabytes: (held() - before) / times.length / 1e6 };
@@ -153,12 +153,12 @@ function timeFrames(runtimes: Record<keyof typeof FRAMES, Runtime>): number[] {
 export async function measureError(runtime: Runtime, model: SkinModel | undefined, clips = clipsToCompare()) {
   for (const character of runtime.characters) character.despawn();
   // The built-in skin, as the model of both.
-  const shared = model ?? (await dress(runtime, model, { quality: 'learned' })).skin.model;
+  const shared = model ?? (await spawnSkinned(runtime, model, { quality: 'learned' })).skin.model;
   const sums: { motion: number; error: number }[] = [];
   for (const clip of clips) {
     const [solver, learned] = [
-      await dress(runtime, shared, { clip }),
-      await dress(runtime, shared, { clip, quality: 'learned' }),
+      await spawnSkinned(runtime, shared, { clip }),
+      await spawnSkinned(runtime, shared, { clip, quality: 'learned' }),
     ];
     const own = { motion: 0, error: 0 };
     for (let tick = -SETTLE_TICKS; tick < COMPARED_TICKS; tick++) {

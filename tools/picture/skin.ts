@@ -29,9 +29,9 @@ function shade({ effort, groove }: Skin['meshes'][number]): Float32Array {
 }
 
 /** The unskinned meshes that a character's joints carry. */
-export function propMeshes({ model, matrices, outfit }: Skin, { nodes }: GltfCharacter): PictureMesh[] {
+export function propMeshes({ model, matrices, boundModel }: Skin, { nodes }: GltfCharacter): PictureMesh[] {
   const isCarried = (node: number): boolean =>
-    node >= 0 && (outfit.joints.includes(node) || isCarried(model.nodes[node].parent));
+    node >= 0 && (boundModel.joints.includes(node) || isCarried(model.nodes[node].parent));
   return nodes.flatMap((node, index) =>
     (node.getSkin() || !isCarried(index) ? [] : facePrimitives(node)).map((primitive) => ({
       ...readPrimitive(primitive, matrices[index], `${model.name} node ${JSON.stringify(node.getName())}`),
@@ -43,7 +43,7 @@ export function propMeshes({ model, matrices, outfit }: Skin, { nodes }: GltfCha
 const SHELL_COLOUR: Colour = [0.62, 0.68, 0.75];
 
 /** The anatomy as it is fitted to a character, from the front, side and back, with the near half of the mesh cut away. */
-export function fitPicture({ fit, outfit: { surface } }: Skin, body: Body): Picture {
+export function fitPicture({ fit, boundModel: { surface } }: Skin, body: Body): Picture {
   const flesh = placeAnatomy(fit, body);
   let end = 0;
   const next = (length: number) => {

@@ -11,9 +11,9 @@ import { figureMeshes, loadMeshes } from '../picture/figure.ts';
 import { levelMeshes } from '../picture/level.ts';
 import { encodePng, type PictureMesh, renderPicture, tilePictures } from '../picture/render.ts';
 import { fitPicture, propMeshes, skinMeshes } from '../picture/skin.ts';
-import { readCharacter } from './dress.ts';
 import type { RunOptions } from './options.ts';
 import { type Recorder, type Run, tickName } from './recorder.ts';
+import { readCharacter } from './skins.ts';
 
 /** Pictures are slow to draw, so by default there are four a second. */
 const EVERY = 15;

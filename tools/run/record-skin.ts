@@ -10,7 +10,7 @@ const EVERY = 6;
 /** Whether muscle or bone comes through the built-in skin, in the worst of every sixth tick. */
 export function recordSkin({ runtime: { world }, characters, skins }: Run): Recorder {
   const { Anatomy } = world.components;
-  if (!skins.at(0)?.outfit.isBuiltIn || !hasComponent(world, characters[0], Anatomy)) return {};
+  if (!skins.at(0)?.boundModel.isBuiltIn || !hasComponent(world, characters[0], Anatomy)) return {};
   const worst = { outsideShare: 0, outsideMm: 0 };
   return {
     async record(tick) {

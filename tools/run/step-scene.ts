@@ -6,7 +6,6 @@ import { Profiler } from '../../engine/core/profiler.ts';
 import { TICK_SECONDS, TICKS_PER_ACTION } from '../../engine/core/time.ts';
 import type { SceneOptions } from '../cli/scene-options.ts';
 import { warn, withProgress } from '../cli/terminal.ts';
-import { prepareSkins } from './dress.ts';
 import { recordEmg } from './record-emg.ts';
 import { recordSaturation } from './record-saturation.ts';
 import { recordSkin } from './record-skin.ts';
@@ -14,6 +13,7 @@ import { recordTissue } from './record-tissue.ts';
 import { recordTracking } from './record-tracking.ts';
 import type { Recorder, Run } from './recorder.ts';
 import { type Report, startReport } from './report.ts';
+import { prepareSkins } from './skins.ts';
 
 /** The recorders that every run has: they make the report. */
 const FIGURES: readonly ((run: Run) => Recorder | Promise<Recorder>)[] = [
@@ -32,13 +32,13 @@ export async function stepScene(
   figures = FIGURES,
 ): Promise<{ report: Report; profiler: Profiler }> {
   const scene = await loadScene(nodePlatform, name, options, warn);
-  const dress = await prepareSkins(options);
+  const addSkins = await prepareSkins(options);
   const profiler = new Profiler(Number.POSITIVE_INFINITY);
   const faults: Fault[] = [];
   const runtime = new Runtime(nodePlatform, { profiler, onWarning: warn, onFault: (fault) => faults.push(fault) });
   try {
     const characters = await withProgress('preparing', (onProgress) => runtime.load(scene, { onProgress }));
-    const skins = await dress(characters);
+    const skins = await addSkins(characters);
     const run = { scene, runtime, characters: characters.map(({ entity }) => entity), skins };
     const recorders = await Promise.all([...figures, ...outputs].map((create) => create(run)));
     const ticks = Math.max(Math.round(scene.seconds / TICK_SECONDS), TICKS_PER_ACTION);

@@ -1,15 +1,15 @@
-import type { Outfit } from '../../simulation/skin/outfit.ts';
+import type { BoundModel } from '../../simulation/skin/bound-model.ts';
 import { INFLUENCES } from '../../simulation/skin/skinning.ts';
 import { isLimb } from './physique.ts';
 
-/** `INFLUENCES` a vertex, heaviest first, on the bones of an outfit's rig. */
+/** `INFLUENCES` a vertex, heaviest first, on the bones of a bound model's rig. */
 export interface BoneWeights {
   readonly bones: Uint8Array;
   readonly weights: Float32Array;
 }
 
 /** Joints that go with one bone, such as a hand's fingers, count as one. A rig's root is no part of the body, and does not count. */
-export function boneWeightsOf({ surface, carriers, joints, model }: Outfit): BoneWeights {
+export function boneWeightsOf({ surface, carriers, joints, model }: BoundModel): BoneWeights {
   const isRoot = new Uint8Array(carriers.length);
   for (let node = model.nodes[joints[0]].parent; node >= 0; node = model.nodes[node].parent) isRoot[node] = 1;
   const bones = new Uint8Array(surface.weights.length);
@@ -51,7 +51,7 @@ export function rotationCentres(
   positions: Float32Array,
   areas: Float32Array,
   { bones, weights }: BoneWeights,
-  { rig }: Outfit,
+  { rig }: BoundModel,
 ) {
   const isTrunk = rig.bones.map(({ name }) => !isLimb(name));
   const tables = new Map<number, Float64Array>();

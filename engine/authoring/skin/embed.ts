@@ -2,9 +2,9 @@ import { mat4d, vec3d } from 'wgpu-matrix';
 import * as L from '../../../shaders/skin-layout.ts';
 import { areaNormal } from '../../core/geometry/triangles.ts';
 import { forEachPausing, pause } from '../../core/pause.ts';
+import type { BoundModel } from '../../simulation/skin/bound-model.ts';
 import type { Embedding } from '../../simulation/skin/deformer.ts';
 import { fansOf } from '../../simulation/skin/neighbours.ts';
-import type { Outfit } from '../../simulation/skin/outfit.ts';
 import { INFLUENCES } from '../../simulation/skin/skinning.ts';
 import { boneWeightsOf, rotationCentres } from './bone-weights.ts';
 import { type FoundFold, findFolds } from './find-folds.ts';
@@ -30,12 +30,12 @@ const LEAST_AGREEMENT = 0.2;
  * @param isCleared Whether it is the built-in skin, to be kept clear of the flesh. Any vertex of that may move, and none may be
  * pressed in by a fold.
  */
-export async function embed(fit: Fit, outfit: Outfit, isCleared: boolean): Promise<Embedding> {
+export async function embed(fit: Fit, boundModel: BoundModel, isCleared: boolean): Promise<Embedding> {
   const { welded } = fit.pieces;
-  const triangles = outfit.surface.triangles.map((vertex) => welded[vertex]);
-  const { normals, areas } = measureFans(outfit.surface.positions, triangles);
-  const folds = isCleared ? [] : findFolds(fit, outfit);
-  const { records, moves, tautness, hasCloth } = await describeVertices(fit, outfit, areas, folds);
+  const triangles = boundModel.surface.triangles.map((vertex) => welded[vertex]);
+  const { normals, areas } = measureFans(boundModel.surface.positions, triangles);
+  const folds = isCleared ? [] : findFolds(fit, boundModel);
+  const { records, moves, tautness, hasCloth } = await describeVertices(fit, boundModel, areas, folds);
   if (isCleared) moves.fill(1);
 
   const order = [...moves.keys()].filter((vertex) => moves[vertex]);
@@ -59,7 +59,7 @@ export async function embed(fit: Fit, outfit: Outfit, isCleared: boolean): Promi
     vertices.set(records.subarray(WORDS * vertex, WORDS * (vertex + 1)), WORDS * slot);
   }
   await pause();
-  const { outputs, ends, toMeshes } = describeOutputs(outfit, order, moving, (vertex) =>
+  const { outputs, ends, toMeshes } = describeOutputs(boundModel, order, moving, (vertex) =>
     normals.subarray(3 * welded[vertex], 3 * welded[vertex] + 3),
   );
   const floats = new Float32Array(outputs.buffer);
@@ -97,14 +97,14 @@ function measureFans(positions: Float32Array, triangles: Uint32Array) {
 }
 
 /** A record for every vertex of the model, and whether it can move at all. */
-async function describeVertices(fit: Fit, outfit: Outfit, areas: Float32Array, folds: readonly FoundFold[]) {
-  const { positions } = outfit.surface;
+async function describeVertices(fit: Fit, boundModel: BoundModel, areas: Float32Array, folds: readonly FoundFold[]) {
+  const { positions } = boundModel.surface;
   const { welded } = fit.pieces;
-  const skinning = boneWeightsOf(outfit);
+  const skinning = boneWeightsOf(boundModel);
   await pause();
-  const centres = rotationCentres(positions, areas, skinning, outfit);
+  const centres = rotationCentres(positions, areas, skinning, boundModel);
   await pause();
-  const tight = smoothHinges(outfit, skinning, centres);
+  const tight = smoothHinges(boundModel, skinning, centres);
   await pause();
   const tracer = new Tracer(fit);
   const records = new Uint32Array(WORDS * welded.length);
@@ -112,7 +112,7 @@ async function describeVertices(fit: Fit, outfit: Outfit, areas: Float32Array, f
   const moves = new Uint8Array(welded.length);
   const rises = new Float32Array(positions.length);
   const tautness = new Float32Array(welded.length);
-  const tautnessOf = outfit.rig.bones.map(({ name }) => TAUTNESS.find(([bones]) => bones.test(name))?.[1] ?? 1);
+  const tautnessOf = boundModel.rig.bones.map(({ name }) => TAUTNESS.find(([bones]) => bones.test(name))?.[1] ?? 1);
   await forEachPausing(welded.length, (vertex) => {
     const at = WORDS * vertex;
     const taps = at + 4 * L.VERTEX_TAPS;
@@ -165,7 +165,7 @@ function writeFolds(folds: readonly FoundFold[], vertex: number, bytes: { [index
 }
 
 function describeOutputs(
-  { model, meshMatrices }: Outfit,
+  { model, meshMatrices }: BoundModel,
   order: readonly number[],
   moving: number,
   normalAt: (vertex: number) => Float32Array,

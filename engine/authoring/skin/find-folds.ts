@@ -1,8 +1,8 @@
 import { vec3d, vec3n } from 'wgpu-matrix';
 import { POSE_STRIDE } from '../../core/geometry/poses.ts';
 import { clamp, smoothstep } from '../../core/math.ts';
+import type { BoundModel } from '../../simulation/skin/bound-model.ts';
 import { type Fold, type FoldSide, openingOf } from '../../simulation/skin/folds.ts';
-import type { Outfit } from '../../simulation/skin/outfit.ts';
 import { SIDES } from '../rig/roles.ts';
 import type { Fit } from './fit.ts';
 import { addShares, PARTS, partOf } from './physique.ts';
@@ -65,17 +65,17 @@ export interface FoundFold extends Fold {
 }
 
 /** Those of the body's folds that a character has. */
-export function findFolds(fit: Fit, outfit: Outfit): FoundFold[] {
+export function findFolds(fit: Fit, boundModel: BoundModel): FoundFold[] {
   return FOLDS.flatMap((entry) => {
     const names = entry.sides.flatMap(({ bone, joint, towards }) => [bone, joint, towards]);
     const isWhole =
       names.every((name) => typeof name !== 'string' || fit.character.centres.has(name)) &&
       entry.sides.every(({ bone }) => fit.theirs[partOf(bone)]);
-    return isWhole ? [placeFold(entry, fit, outfit)] : [];
+    return isWhole ? [placeFold(entry, fit, boundModel)] : [];
   });
 }
 
-function placeFold(entry: FoldEntry, { character, theirs }: Fit, { rig }: Outfit): FoundFold {
+function placeFold(entry: FoldEntry, { character, theirs }: Fit, { rig }: BoundModel): FoundFold {
   const { centres, figure, figurePoses, surface } = character;
   const at = POSE_STRIDE * figure.bones.findIndex(({ role }) => role === entry.sides[0].bone);
   const turned = (direction: readonly number[]) =>

@@ -6,8 +6,8 @@ import { smoothstep } from '../../core/math.ts';
 import { pause } from '../../core/pause.ts';
 import type { Rig } from '../../simulation/anatomy/body.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
+import type { BoundModel } from '../../simulation/skin/bound-model.ts';
 import { type Adjacency, blurred, neighboursOf } from '../../simulation/skin/neighbours.ts';
-import type { Outfit } from '../../simulation/skin/outfit.ts';
 import type { Envelope } from '../../simulation/skin/shell.ts';
 import { unitNormals } from '../../simulation/skin/skinning.ts';
 import { addShares, measurePhysique, PARTS, type Physique, partOf, type Standing } from './physique.ts';
@@ -28,7 +28,7 @@ export interface Fit {
   isProp(vertex: number): boolean;
 }
 
-export async function fitCharacter(envelope: Envelope, outfit: Outfit, figure: Figure): Promise<Fit> {
+export async function fitCharacter(envelope: Envelope, boundModel: BoundModel, figure: Figure): Promise<Fit> {
   const { physique: ours } = await measurePhysique({
     surface: envelope,
     parts: envelope.rig.bones.map(({ name }) => partOf(name)),
@@ -36,9 +36,9 @@ export async function fitCharacter(envelope: Envelope, outfit: Outfit, figure: F
     figure,
     figurePoses: envelope.figurePoses,
   });
-  const { rig, carriers, surface, figurePoses } = outfit;
+  const { rig, carriers, surface, figurePoses } = boundModel;
   const parts = carriers.map((bone) => partOf(rig.bones[bone].name));
-  const character = { surface, parts, centres: centresOf(outfit), figure, figurePoses };
+  const character = { surface, parts, centres: centresOf(boundModel), figure, figurePoses };
   const pieces = await findPieces(surface);
   await pause();
   const { physique: theirs, body } = await measurePhysique(character, pieces.rigid);

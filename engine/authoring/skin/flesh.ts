@@ -60,7 +60,14 @@ export function fleshOf({ muscles, boneSurfaces }: Body, bindPoses: Poses): Fles
   }
   const maps = affineMaps(boneSurfaces.map((_, bone) => matrixOfPose(bindPoses, bone)));
   const boundCarriers = applyEach(blendJoints(carriers, maps), carriers.positions, 1);
-  return { ...points, positions: gather(points, boundCarriers), muscles: owners, boundCarriers, latticeCount, carriers };
+  return {
+    ...points,
+    positions: gather(points, boundCarriers),
+    muscles: owners,
+    boundCarriers,
+    latticeCount,
+    carriers,
+  };
 }
 
 /** Blends the carriers' vectors at each point. */

@@ -1,7 +1,7 @@
 import { vec3d } from 'wgpu-matrix';
 import { posePoint } from '../../core/geometry/poses.ts';
 import { smoothstep } from '../../core/math.ts';
-import type { Outfit } from '../../simulation/skin/outfit.ts';
+import type { BoundModel } from '../../simulation/skin/bound-model.ts';
 import { INFLUENCES } from '../../simulation/skin/skinning.ts';
 import type { BoneWeights } from './bone-weights.ts';
 
@@ -20,7 +20,7 @@ const TRACE = 1e-6;
  * @returns The weights that each vertex is to move by.
  */
 export function smoothHinges(
-  { rig, bindPoses, surface }: Outfit,
+  { rig, bindPoses, surface }: BoundModel,
   skinning: BoneWeights,
   centres: Float32Array,
 ): Float32Array {

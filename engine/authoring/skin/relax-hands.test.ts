@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { vec3n } from 'wgpu-matrix';
-import { readCharacter } from '../../../tools/run/dress.ts';
+import { readCharacter } from '../../../tools/run/skins.ts';
 import { dataFile } from '../../../tools/testing/needs.ts';
 import { largestGap } from '../../../tools/testing/states.ts';
 import { humanFigure } from '../human/generate.ts';

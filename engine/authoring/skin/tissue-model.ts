@@ -1,9 +1,9 @@
 import { once } from '../../core/once.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
+import type { BoundModel } from '../../simulation/skin/bound-model.ts';
 import { Clearance } from '../../simulation/skin/clearance.ts';
 import { Drape } from '../../simulation/skin/drape.ts';
 import type { FleshModel } from '../../simulation/skin/flesh.ts';
-import type { Outfit } from '../../simulation/skin/outfit.ts';
 import type { Envelope } from '../../simulation/skin/shell.ts';
 import { TissueFlesh } from '../../simulation/skin/tissue-flesh.ts';
 import type { TissueBackend } from '../../simulation/tissue/backend.ts';
@@ -31,10 +31,10 @@ export async function tissueFleshModel(
   const { shell, parts, relaxed } = await run('layShell', { body, packed, figure, build });
   const drape = new Drape(...parts);
   const skins = new Map<number, Promise<Envelope>>();
-  const clearances = new WeakMap<Outfit, Promise<Clearance>>();
-  const clearanceOf = (outfit: Outfit, fat: number) =>
-    once(clearances, outfit, async () => {
-      const { rig, bindPoses, figurePoses, surface } = outfit;
+  const clearances = new WeakMap<BoundModel, Promise<Clearance>>();
+  const clearanceOf = (boundModel: BoundModel, fat: number) =>
+    once(clearances, boundModel, async () => {
+      const { rig, bindPoses, figurePoses, surface } = boundModel;
       const skin = { rig, bindPoses, figurePoses, ...surface };
       return new Clearance(skin, await run('clearanceProbes', { body, skin, fat }));
     });
@@ -47,8 +47,8 @@ export async function tissueFleshModel(
       figurePoses.every((x, i) => x === shell.figurePoses[i])
         ? relaxed
         : run('holdTissue', { body, packed, figure, parts, figurePoses, activation: 0 }),
-    async fleshOf(world, character, outfit, fat) {
-      const clearance = outfit.isBuiltIn ? await clearanceOf(outfit, fat) : undefined;
+    async fleshOf(world, character, boundModel, fat) {
+      const clearance = boundModel.isBuiltIn ? await clearanceOf(boundModel, fat) : undefined;
       await world.backend?.prepareSkins?.();
       return new TissueFlesh(world, character, packed, drape, clearance);
     },

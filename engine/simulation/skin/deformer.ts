@@ -1,9 +1,9 @@
 import * as L from '../../../shaders/skin-layout.ts';
 import { type Poses, posePoint } from '../../core/geometry/poses.ts';
+import type { BoundModel, SkinMesh } from './bound-model.ts';
 import { type Fold, writeFolds } from './folds.ts';
 import { openWorkspace, quads, writeBones } from './kernels.ts';
 import { type Adjacency, neighboursOf } from './neighbours.ts';
-import type { Outfit, SkinMesh } from './outfit.ts';
 import type { Passes } from './passes.ts';
 import type { Shell } from './shell.ts';
 
@@ -44,14 +44,14 @@ export class Deformer {
   /** @param restHeights The shell's, with relaxed muscles in the model's bind pose, where the model keeps its own shape. */
   constructor(
     readonly shell: Shell,
-    readonly outfit: Outfit,
+    readonly boundModel: BoundModel,
     private readonly embedding: Embedding,
     restHeights: Float32Array,
   ) {
-    const { meshes } = outfit.model;
+    const { meshes } = boundModel.model;
     const shellCount = shell.positions.length / 3;
     const count = embedding.vertices.length / 4 / L.VERTEX_STRIDE;
-    const modelCount = outfit.surface.positions.length / 3;
+    const modelCount = boundModel.surface.positions.length / 3;
     this.space = openWorkspace({
       ...neighboursOf(shell.triangles, shellCount),
       records: shell.records,
@@ -69,7 +69,7 @@ export class Deformer {
       fanStarts: embedding.fans.starts,
       fans: embedding.fans.list,
       toMeshes: embedding.toMeshes,
-      bones: quads(L.BONE_STRIDE * outfit.rig.bones.length),
+      bones: quads(L.BONE_STRIDE * boundModel.rig.bones.length),
       folds: quads(L.FOLD_STRIDE * embedding.folds.length),
       positions: quads(count),
       rings: embedding.fans.list.filter((_, i) => i % 2 === 0),
@@ -100,7 +100,7 @@ export class Deformer {
   /** @param output Its own, or a copy that has come back from elsewhere. */
   meshesIn(output: Float32Array): SkinMesh[] {
     const { at } = this.space;
-    return this.outfit.model.meshes.map(({ positions, normals }, mesh) => {
+    return this.boundModel.model.meshes.map(({ positions, normals }, mesh) => {
       const own = (address: number, width: number) => {
         const first = (address - at.outPositions) / 4 + width * this.firsts[mesh];
         return output.subarray(first, first + (width * positions.length) / 3);
@@ -116,13 +116,13 @@ export class Deformer {
 
   /**
    * Finds `positions`.
-   * @param poses Of the outfit's bones.
+   * @param poses Of the bound model's bones.
    * @param fat Metres on the trunk.
    */
   pose(passes: Passes, heights: Float32Array, poses: Poses, fat: number): void {
     const { arrays, at } = this.space;
     const kernels = passes.kernelsOf(this.space);
-    const { outfit, embedding } = this;
+    const { boundModel, embedding } = this;
     const count = heights.length;
     passes.copy(heights, arrays.heights);
     passes.send(arrays.efforts);
@@ -138,8 +138,8 @@ export class Deformer {
     // Cloth hangs from the high points, and spans what lies between.
     if (embedding.hasCloth) for (const kernel of CLOTH_PASSES) pass(kernel, at.clothHeight);
 
-    posePoint(poses, 0, outfit.rig.bones[0].centre, this.origin);
-    writeBones(poses, outfit.bindPoses, this.origin, arrays.bones);
+    posePoint(poses, 0, boundModel.rig.bones[0].centre, this.origin);
+    writeBones(poses, boundModel.bindPoses, this.origin, arrays.bones);
     writeFolds(embedding.folds, arrays.bones, arrays.folds);
     passes.send(arrays.bones);
     passes.send(arrays.folds);

@@ -2,7 +2,7 @@ import type { EntityId } from 'bitecs';
 import type { Poses } from '../../core/geometry/poses.ts';
 import type { SkinRunner } from '../tissue/passes.ts';
 import type { World } from '../world.ts';
-import type { Outfit } from './outfit.ts';
+import type { BoundModel } from './bound-model.ts';
 import type { Passes } from './passes.ts';
 import type { Envelope, Shell } from './shell.ts';
 
@@ -15,7 +15,7 @@ export interface FleshModel {
   builtInSkin(fat: number): Promise<Envelope>;
   /** The shell's heights, with the figure in these poses and every muscle relaxed. */
   restHeights(figurePoses: Poses): Promise<Float32Array>;
-  fleshOf(world: World, character: EntityId, outfit: Outfit, fat: number): Promise<Flesh>;
+  fleshOf(world: World, character: EntityId, boundModel: BoundModel, fat: number): Promise<Flesh>;
 }
 
 /** One character's muscles, as a shell feels them. */

@@ -4,7 +4,7 @@ import { POSE_STRIDE, type Poses, posePoint } from '../../core/geometry/poses.ts
 import { smoothstep } from '../../core/math.ts';
 import { setPose } from '../anatomy/retarget.ts';
 import { rotate } from '../skeleton/rotations.ts';
-import type { Outfit } from './outfit.ts';
+import type { BoundModel } from './bound-model.ts';
 
 /** The cosine within which a limb must point the same way, in its own joint's axes, for two rigs to be one. */
 const SAME_RIG = 0.995;
@@ -28,10 +28,10 @@ export class HostJoints {
   private readonly fromBind: readonly Float64Array[];
 
   /** Undefined if the host's rig is another. */
-  static find(outfit: Outfit, bones: readonly HostBone[]): HostJoints | undefined {
-    const { joints, model, rig, bindMatrices } = outfit;
+  static find(boundModel: BoundModel, bones: readonly HostBone[]): HostJoints | undefined {
+    const { joints, model, rig, bindMatrices } = boundModel;
     const found = joints.flatMap((node) => bones.find(({ name }) => name === model.nodes[node].name) ?? []);
-    if (outfit.isBuiltIn || new Set(found).size < joints.length) return undefined;
+    if (boundModel.isBuiltIn || new Set(found).size < joints.length) return undefined;
     const limbs = [...rig.bones.keys()].filter((bone) => /Lower(Arm|Leg)|Hand|Foot/.test(rig.bones[bone].name));
     const shafts = (matrices: readonly ArrayLike<number>[]) =>
       limbs.map((bone) => {
@@ -44,27 +44,29 @@ export class HostJoints {
       joints.map((node) => bindMatrices[node]),
     ].map(shafts);
     return theirs.every((shaft, i) => vec3d.dot(shaft, ours[i]) > SAME_RIG)
-      ? new HostJoints(outfit, found, limbs)
+      ? new HostJoints(boundModel, found, limbs)
       : undefined;
   }
 
   /** @param limbs The joints at which a limb's bones end. */
   private constructor(
-    private readonly outfit: Outfit,
+    private readonly boundModel: BoundModel,
     private readonly bones: readonly HostBone[],
     private readonly limbs: readonly number[],
   ) {
-    this.centres = outfit.rig.bones.map((bone) => Float64Array.from(bone.centre));
-    this.fromBind = outfit.joints.map((node) => quatd.conjugate(rotationOf(outfit.bindMatrices[node], quatd.create())));
+    this.centres = boundModel.rig.bones.map((bone) => Float64Array.from(bone.centre));
+    this.fromBind = boundModel.joints.map((node) =>
+      quatd.conjugate(rotationOf(boundModel.bindMatrices[node], quatd.create())),
+    );
   }
 
   /**
-   * Turns the outfit's bones as the host has them now. The hips stay where they are.
+   * Turns the bound model's bones as the host has them now. The hips stay where they are.
    * @returns How far the figure's muscles can be trusted in that pose, 0 to 1.
    */
   pose(poses: Poses): number {
     const { bones, centres, fromBind, limbs } = this;
-    const rig = this.outfit.rig.bones;
+    const rig = this.boundModel.rig.bones;
     let agreement = 1;
     for (let bone = 0; bone < bones.length; bone++) {
       quatd.multiply(rotationOf(bones[bone].matrixWorld.elements, rotation), fromBind[bone], rotation);

@@ -3,11 +3,11 @@ import type { Poses } from '../../core/geometry/poses.ts';
 import { TICK_SECONDS } from '../../core/time.ts';
 import { mapLines } from '../anatomy/retarget.ts';
 import type { World } from '../world.ts';
+import type { SkinMesh } from './bound-model.ts';
 import type { Deformer } from './deformer.ts';
 import { Fat } from './fat.ts';
 import type { Flesh } from './flesh.ts';
 import { flush } from './kernels.ts';
-import type { SkinMesh } from './outfit.ts';
 import { AT_ONCE, PassRecorder } from './passes.ts';
 import { effortOf } from './shell.ts';
 
@@ -69,7 +69,7 @@ export class SkinLayer {
 
   /**
    * Draws the moment between the last two ticks, and gives `meshes`.
-   * @param poses Of the outfit's bones.
+   * @param poses Of the bound model's bones.
    * @param readBack False leaves what a GPU draws on the GPU.
    */
   draw(poses: Poses, blend: number, readBack = true): readonly SkinMesh[] | undefined {
@@ -88,7 +88,7 @@ export class SkinLayer {
       deformer.efforts[4 * i] = shown;
       deformer.efforts[4 * i + 1] = efforts[i];
     }
-    this.fat.write(blend, jiggle, deformer.outfit.figurePoses, deformer.pads);
+    this.fat.write(blend, jiggle, deformer.boundModel.figurePoses, deformer.pads);
     deformer.pose(passes, heights, poses, fat);
     flesh.clear?.(passes, deformer.positions, deformer.origin);
     deformer.finish(passes, Math.min(gain, 1) * trust * flesh.presence * (flesh.confidence ?? 1), masks);

@@ -6,15 +6,15 @@ import type { LearnedModel } from './learned-model.ts';
 import { Predictor } from './predictor.ts';
 import type { Envelope } from './shell.ts';
 
-/** @param dress Fits the model's own skin to the figure, with so many metres of fat. */
-export function learnedFleshModel(model: LearnedModel, dress: (skin: Envelope, fat: number) => Envelope): FleshModel {
+/** @param fitSkin Fits the model's own skin to the figure, with so many metres of fat. */
+export function learnedFleshModel(model: LearnedModel, fitSkin: (skin: Envelope, fat: number) => Envelope): FleshModel {
   const { shell } = model;
   const predictor = new Predictor(model);
   const skins = new Map<number, Envelope>();
   return {
     shell,
     clearsBuiltInSkin: false,
-    builtInSkin: async (fat) => skins.get(fat) ?? (skins.set(fat, dress(model.skin, fat)).get(fat) as Envelope),
+    builtInSkin: async (fat) => skins.get(fat) ?? (skins.set(fat, fitSkin(model.skin, fat)).get(fat) as Envelope),
     restHeights: async (poses) => predictor.predict(poses, new Float32Array(shell.muscles.length)).heights.slice(),
     fleshOf: async (world, character) => new LearnedFlesh(world, character, model, predictor),
   };

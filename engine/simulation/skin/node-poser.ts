@@ -1,5 +1,5 @@
 import { mat4d } from 'wgpu-matrix';
-import type { Outfit } from './outfit.ts';
+import type { BoundModel } from './bound-model.ts';
 
 /** Turns a skin's world matrices into local ones. What lies outside its skeleton is left where the model has it. */
 export class NodePoser {
@@ -8,9 +8,9 @@ export class NodePoser {
   readonly moving: readonly number[];
   private readonly isCarried: boolean[] = [];
 
-  constructor(private readonly outfit: Outfit) {
-    const { nodes, meshes } = outfit.model;
-    const weighted = new Set(outfit.joints);
+  constructor(private readonly boundModel: BoundModel) {
+    const { nodes, meshes } = boundModel.model;
+    const weighted = new Set(boundModel.joints);
     for (const { joints, weights, skeleton } of meshes) {
       for (let slot = 0; slot < joints.length; slot++) if (weights[slot] > 0) weighted.add(skeleton[joints[slot]]);
     }
@@ -19,7 +19,7 @@ export class NodePoser {
     // What lies between two weighted joints is placed too, as the lower one's local matrix counts on it.
     for (const node of weighted) if (this.isCarried[nodes[node].parent]) weighted.add(nodes[node].parent);
     this.placed = [...weighted].sort((a, b) => a - b);
-    const { carriers, joints } = outfit;
+    const { carriers, joints } = boundModel;
     this.moving = this.placed.filter((node) => {
       const { parent } = nodes[node];
       const isAboveLimbs = !this.isCarried[parent] || !this.isCarried[nodes[parent].parent];
@@ -28,7 +28,7 @@ export class NodePoser {
   }
 
   local(node: number, matrices: readonly Float64Array[], out = mat4d.create()): Float64Array {
-    const { nodes } = this.outfit.model;
+    const { nodes } = this.boundModel.model;
     const { parent } = nodes[node];
     if (parent < 0) return mat4d.copy(matrices[node], out);
     out.set(this.isCarried[parent] ? matrices[parent] : nodes[parent].matrix);

@@ -1,13 +1,13 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
 import { type Poses, posePoint } from '../../core/geometry/poses.ts';
-import type { Outfit } from './outfit.ts';
+import type { BoundModel } from './bound-model.ts';
 import { matrixOfPose } from './skinning.ts';
 
 /** A node above the hips that stands lower than this is a rig's root, on the floor between the feet. Metres. */
 const UNDERFOOT = 0.1;
 
-/** Returns a function that writes each node's matrix, given the poses of the outfit's bones. */
-export function nodePlacer({ model, rig, joints, carriers, restMatrices, bindMatrices }: Outfit) {
+/** Returns a function that writes each node's matrix, given the poses of the bound model's bones. */
+export function nodePlacer({ model, rig, joints, carriers, restMatrices, bindMatrices }: BoundModel) {
   const [hips, ...feet] = ['hips', 'leftFoot', 'rightFoot'].map((role) =>
     rig.bones.findIndex(({ name }) => name === role),
   );

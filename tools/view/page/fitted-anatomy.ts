@@ -23,7 +23,7 @@ export class FittedAnatomy {
   readonly figure: Figure;
   readonly poses: Poses;
   private readonly body: Body;
-  private readonly stance: Skin['outfit'];
+  private readonly stance: Skin['boundModel'];
   private readonly poseModel: ReturnType<typeof createRetargeter>;
   private readonly modelPoses: Poses;
   /** The model's joint that carries each bone of the body, and each of the figure. */
@@ -42,7 +42,7 @@ export class FittedAnatomy {
   constructor(
     world: World,
     private readonly character: Character,
-    { outfit: stance, fit }: Skin,
+    { boundModel: stance, fit }: Skin,
   ) {
     const { figure, entity } = character;
     const own = character.mesh as CharacterMesh;

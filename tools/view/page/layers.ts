@@ -98,7 +98,7 @@ export class Layers extends Group {
   /** It takes a second or two, so it waits until it is needed. The built-in skin needs none. */
   private fit(): FittedView | undefined {
     const skin = this.skin?.skin;
-    if (skin && !skin.outfit.isBuiltIn && this.character.mesh && !this.fittedView) {
+    if (skin && !skin.boundModel.isBuiltIn && this.character.mesh && !this.fittedView) {
       this.fittedView = new FittedView(new FittedAnatomy(this.world, this.character, skin));
       this.fittedView.visible = false;
       this.add(this.fittedView);

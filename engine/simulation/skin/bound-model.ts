@@ -14,7 +14,7 @@ export interface SkinMesh {
 }
 
 /** The built-in skin or a user's character, stood as one figure stands. It holds no state, so characters share it. */
-export interface Outfit {
+export interface BoundModel {
   readonly model: SkinModel;
   readonly isBuiltIn: boolean;
   /** The runtime's metres for one of the model's units. */

@@ -3,7 +3,7 @@ import type { Character, HostSkeleton, Runtime, Skin, SkinModel, SkinOptions } f
 import { applyEach, INFLUENCES, skinningOf } from '../../engine/simulation/skin/skinning.ts';
 
 /** A model that a game poses by hand, with a character's muscles following it. It stands as its skin's bind pose does. */
-export class Puppet {
+export class HostModel {
   /** All its meshes as one. For each vertex, the role of the bone that it is weighted most to. */
   readonly roles: readonly string[];
   readonly triangles: Uint32Array;
@@ -17,7 +17,7 @@ export class Puppet {
     readonly character: Character,
     readonly skin: Skin,
   ) {
-    const { surface, rig, carriers, bindMatrices } = skin.outfit;
+    const { surface, rig, carriers, bindMatrices } = skin.boundModel;
     this.matrices = bindMatrices.map((matrix) => matrix.slice());
     this.triangles = surface.triangles;
     this.roles = Array.from({ length: surface.positions.length / 3 }, (_, vertex) => {
@@ -27,14 +27,14 @@ export class Puppet {
   }
 
   static async create(runtime: Runtime, character: Character, options: SkinOptions & { model: SkinModel }) {
-    const puppet = new Puppet(runtime, character, await character.addSkin(options));
-    await character.follow(puppet.skeleton());
-    return puppet;
+    const host = new HostModel(runtime, character, await character.addSkin(options));
+    await character.follow(host.skeleton());
+    return host;
   }
 
   /** Where a joint is in the bind pose. */
   joint(role: string): Float64Array {
-    return Float64Array.from(this.skin.outfit.rig.bones.find(({ name }) => name === role)?.centre ?? []);
+    return Float64Array.from(this.skin.boundModel.rig.bones.find(({ name }) => name === role)?.centre ?? []);
   }
 
   /** Turns joints from the bind pose, each about an axis of that pose, parents first. */
@@ -53,7 +53,7 @@ export class Puppet {
 
   /** Holds its pose, and brings its skin up to date at the end. */
   async hold(ticks: number): Promise<void> {
-    const { rig, carriers, bindMatrices } = this.skin.outfit;
+    const { rig, carriers, bindMatrices } = this.skin.boundModel;
     const isUnder = (bone: number, role: string): boolean =>
       bone >= 0 && (rig.bones[bone].name === role || isUnder(rig.bones[bone].parent, role));
     for (const [node, matrix] of this.matrices.entries()) {
@@ -70,9 +70,9 @@ export class Puppet {
 
   /** Its vertices as the game skins them, or with `isPosed` false, before that. */
   vertices(isPosed = true): Float32Array {
-    const { model, meshes, outfit } = this.skin;
-    const matrices = isPosed ? this.matrices : outfit.bindMatrices;
-    const all = new Float32Array(outfit.surface.positions.length);
+    const { model, meshes, boundModel } = this.skin;
+    const matrices = isPosed ? this.matrices : boundModel.bindMatrices;
+    const all = new Float32Array(boundModel.surface.positions.length);
     let first = 0;
     for (const [index, mesh] of model.meshes.entries()) {
       applyEach(skinningOf(mesh, matrices), meshes[index].positions, 1, all.subarray(first));

@@ -1,13 +1,13 @@
 import { mat4d } from 'wgpu-matrix';
 import { posePoint, restPoses } from '../../core/geometry/poses.ts';
+import type { BoundModel } from '../../simulation/skin/bound-model.ts';
 import type { SkinModel } from '../../simulation/skin/model.ts';
-import type { Outfit } from '../../simulation/skin/outfit.ts';
 import type { Envelope } from '../../simulation/skin/shell.ts';
 import { matrixOfPose, unitNormals } from '../../simulation/skin/skinning.ts';
 import { relaxFingers } from './relax-hands.ts';
 import type { Stance } from './stance.ts';
 
-export function builtInOutfit(envelope: Envelope): Outfit {
+export function bindBuiltIn(envelope: Envelope): BoundModel {
   const { rig, bindPoses, figurePoses, positions, triangles, joints, weights } = envelope;
   const nodes = rig.bones.map(({ name, parent, centre }, bone) => {
     return { name, parent, matrix: mat4d.translation(posePoint(bindPoses, bone, centre, [0, 0, 0])) };
@@ -37,7 +37,7 @@ export function builtInOutfit(envelope: Envelope): Outfit {
   };
 }
 
-export function characterOutfit(model: SkinModel, stood: Stance): Outfit {
+export function bindCharacter(model: SkinModel, stood: Stance): BoundModel {
   const { matrices, ...stance } = stood;
   const bindPoses = restPoses(stance.rig.bones.length);
   return {
