@@ -24,7 +24,7 @@ const HOST = `import { createRuntime, Profiler } from 'fascicle';
   })();`;
 
 test('it lists the systems, plots a muscle until its character goes, and takes its profiler away', async (context) => {
-  const { page, errors } = await openPage(context, { size: [280, 300] });
+  const { page, errors } = await openPage(context, { size: [280, 560] });
   await page.goto(await serveScript(context, scratchFolder(), HOST));
   await page.evaluate('started');
   const expected = ['activate-muscles', 'step-skeletons', 'brachialis_r', '1.00'];
