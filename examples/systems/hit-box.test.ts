@@ -25,7 +25,13 @@ test('on the CPU, the box holds the drawn muscle in the very tick, with under 2 
 });
 
 test('a GPU gives the same box a frame later, and is read only while it is asked', async (context) => {
-  const [cpu, gpu] = [await curl(), await curl({ device: await openDevice(context), backend: 'gpu' })];
+  const onGpu = async () => curl({ device: await openDevice(context), backend: 'gpu' });
+  const [cpu, gpu, waited] = [await curl(), await onGpu(), await onGpu()];
+  stepFor(waited.runtime, 2);
+  await waited.runtime.finish();
+  waited.remove();
+  const { Muscle, TetVertices } = waited.runtime.world.components;
+  const exact = new Box3().setFromArray(TetVertices.positions[Muscle.name.indexOf(BICEPS)]);
   const reads = vi.spyOn(GPUBuffer.prototype, 'mapAsync');
   context.onTestFinished(() => reads.mockRestore());
   stepFor(cpu.runtime, 2);
@@ -34,7 +40,9 @@ test('a GPU gives the same box a frame later, and is read only while it is asked
   expect([gpu.box.isEmpty(), reads.mock.calls.length]).toEqual([true, 2]);
   await gpu.runtime.finish();
   gpu.runtime.step();
-  expect(Math.max(gpu.box.min.distanceTo(cpu.box.min), gpu.box.max.distanceTo(cpu.box.max))).toBeLessThan(1e-4);
+  expect(gpu.box).toEqual(exact);
+  // The back ends are held to half a millimetre of each other.
+  expect(Math.max(gpu.box.min.distanceTo(cpu.box.min), gpu.box.max.distanceTo(cpu.box.max))).toBeLessThan(5e-4);
   expect(gpu.runtime.world.components.TetVertices.tick.filter(Number.isFinite)).toEqual([1]);
 
   gpu.remove();
