@@ -92,7 +92,8 @@ test('each great muscle shows where it lies when it alone is tensed, and mostly 
     expect(light[peak] / full[peak], muscles).toBeGreaterThan(0.55);
     expect(host.roles[peak], muscles).toMatch(new RegExp(`^(right)?(${bones})$`));
     expect(host.skin.meshes[0].effort[peak], muscles).toBeGreaterThan(0.4);
-    expect(most(host.skin.meshes[0].groove), muscles).toBeGreaterThan(0.25);
+    // Furrows on hips and thighs are meant to be 0.4 as deep as elsewhere.
+    expect(most(host.skin.meshes[0].groove), muscles).toBeGreaterThan(bones.includes('UpperLeg') ? 0.1 : 0.25);
   }
 });
 

@@ -20,6 +20,8 @@ const TAUTNESS: readonly (readonly [RegExp, number])[] = [
   [/spine/, 0.2],
   [/chest|neck/, 0.45],
 ];
+/** Metres that a pass of smoothing may take off the shape that the artist made. */
+const MOST_EROSION = 0.007;
 /** Metres: more than any muscle rises. */
 const OPEN_SKY = 1;
 /** Triangles whose normals cancel to less than this share of their area, as two-sided cloth's do, have no normal to follow. */
@@ -64,10 +66,9 @@ export async function embed(fit: Fit, boundModel: BoundModel, isCleared: boolean
   );
   const floats = new Float32Array(outputs.buffer);
   for (let slot = 0; slot < moving; slot++) {
-    // At a hem, a vertex's neighbours lie all on one side, and would draw it in. Round any other, each comes up twice.
-    let unmatched = 0;
-    for (let i = 2 * starts[slot]; i < 2 * starts[slot + 1]; i++) unmatched ^= list[i];
-    floats[4 * (L.OUTPUT_STRIDE * slot + L.OUTPUT_NORMAL) + 3] = unmatched === 0 ? tautness[order[slot]] : 0;
+    const ring = list.slice(2 * starts[slot], 2 * starts[slot + 1]).map((other) => order[other]);
+    const share = smoothingAllowed(boundModel.surface.positions, order[slot], ring);
+    floats[4 * (L.OUTPUT_STRIDE * slot + L.OUTPUT_NORMAL) + 3] = share * tautness[order[slot]];
   }
   return {
     vertices,
@@ -148,6 +149,17 @@ async function describeVertices(fit: Fit, boundModel: BoundModel, areas: Float32
     if (headroom[vertex] < Infinity) floats[at + 4 * L.VERTEX_PLACE + 3] = 0;
   }
   return { records, moves, tautness, hasCloth: cloth.includes(1) };
+}
+
+/**
+ * Less than 1 where smoothing would wear a coarse mesh down, and 0 at a hem, which it would draw in.
+ * @param ring The other two corners of each of the vertex's triangles. Only at a hem does one not come up twice.
+ */
+function smoothingAllowed(positions: Float32Array, vertex: number, ring: readonly number[]): number {
+  if (ring.length === 0 || ring.reduce((unmatched, other) => unmatched ^ other, 0) !== 0) return 0;
+  const pullAlong = (k: number) =>
+    ring.reduce((total, other) => total + positions[3 * other + k], 0) / ring.length - positions[3 * vertex + k];
+  return Math.min(1, MOST_EROSION / Math.hypot(pullAlong(0), pullAlong(1), pullAlong(2))) ** 2;
 }
 
 /** The two folds that a vertex has most part in, the greater first. */
