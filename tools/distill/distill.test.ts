@@ -42,21 +42,19 @@ test('an arm is distilled in two sittings, stands in for its solver, and is refu
 
   const runtime = await openRuntime();
   const arms = [await runtime.spawn(scene), await runtime.spawn(scene, { quality: 'learned', learnedModel: file })];
-  // As a user's model, since the solver's own skin is also lifted clear of drawn muscles.
-  const { model } = await arms[1].addSkin({ gain: 0 });
-  const skins = [await arms[0].addSkin({ model }), await arms[1].addSkin({ model })];
-  for (const arm of arms) arm.muscle('biceps_brachii_r').override = 0.7;
-  stepFor(runtime, 40);
-  const [solved, learned] = skins.map(({ meshes, model }) =>
-    meshes[0].positions.map((x, i) => x - model.meshes[0].positions[i]),
-  );
-  expect(rmsDistance(solved, learned)).toBeLessThan(
-    0.5 *
-      rmsDistance(
-        solved,
-        solved.map(() => 0),
-      ),
-  );
+  const skins = [await arms[0].addSkin(), await arms[1].addSkin()];
+  const shapesAt = (activation: number) => {
+    for (const arm of arms) arm.muscle('biceps_brachii_r').override = activation;
+    stepFor(runtime, 30);
+    return skins.map(({ meshes }) => meshes[0].positions.slice());
+  };
+  // What effort changes, since the solver's skin is also lifted clear of its drawn muscles.
+  const start = await runtime.snapshot();
+  const relaxed = shapesAt(0);
+  runtime.restore(start);
+  const tensed = shapesAt(0.7);
+  const [solved, learned] = tensed.map((shape, tier) => shape.map((x, i) => x - relaxed[tier][i]));
+  expect(rmsDistance(solved, learned)).toBeLessThan(0.5 * rmsDistance(tensed[0], relaxed[0]));
 
   const spawn = (name: string, learnedModel?: string) => runtime.spawn(name, { quality: 'learned', learnedModel });
   await expect(spawn('follow', file)).rejects.toThrow(
