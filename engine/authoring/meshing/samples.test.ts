@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { boxSurface, editTriangles, insideOut, sphereSurface } from '../../../tools/testing/shapes.ts';
-import { windAlike } from '../../core/geometry/winding.ts';
+import { mendWinding } from '../../formats/winding.ts';
 import { sampleSurface, scatterPoints } from './samples.ts';
 
 const triples = (values: Float32Array) =>
@@ -23,7 +23,10 @@ test('samples are even, and share out the whole area', () => {
 test.for([
   ['outwards', ball],
   ['inwards', insideOut(ball)],
-  ['both ways, once mended', windAlike(editTriangles(ball, (corners, i) => (i % 7 < 3 ? corners.reverse() : corners)))],
+  [
+    'both ways, once mended',
+    mendWinding(editTriangles(ball, (corners, i) => (i % 7 < 3 ? corners.reverse() : corners))),
+  ],
 ] as const)('normals point out of a ball wound %s', ([, surface]) => {
   const { positions, normals } = sampleSurface(surface, 0.01);
   expect(Math.max(...normals.map((value, i) => Math.abs(value - positions[i] / 0.05)))).toBeLessThan(0.1);
