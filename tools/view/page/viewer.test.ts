@@ -288,6 +288,20 @@ test("it draws a scene's colliders, and the floor only if the scene has one", as
   expect(errors).toEqual([]);
 });
 
+test('a posed scene can be restarted assisted, and steps', async (context) => {
+  const { page, errors } = await openPage(context, { size: SIZE });
+  await page.goto(`${await startViewer('follow', '--no-tissue')}?paused`);
+  await waitForText(page, 'status', 'line muscles only');
+  await step(page, 3);
+  await waitForText(page, 'time', '0.05 s');
+  await toggle(page, 'assisted');
+  await waitForText(page, 'time', '0.00 s');
+  await loaded(page);
+  await step(page, 6);
+  await waitForText(page, 'time', '0.10 s');
+  expect([await page.isChecked('[name=assisted]'), errors]).toEqual([true, []]);
+});
+
 test('keys work after any control, the profiler opens paused, and a small window has room for all', async (context) => {
   const { page, errors } = await openPage(context, { size: [740, 440] });
   await page.goto(`${await startViewer(writeArmScene(scratchFolder()), '--no-tissue')}?paused`);
