@@ -1,6 +1,6 @@
 import { vec3d } from 'wgpu-matrix';
 import { nearestOnTriangle } from '../../engine/core/geometry/triangles.ts';
-import { GRAVITY, mean } from '../../engine/core/math.ts';
+import { GRAVITY, mean, sum } from '../../engine/core/math.ts';
 import { TICK_SECONDS, TICKS_PER_SECOND } from '../../engine/core/time.ts';
 import { unitNormals } from '../../engine/simulation/skin/skinning.ts';
 import { percentile } from '../../engine/simulation/tissue/measure.ts';
@@ -89,7 +89,7 @@ export async function measureDrop(host: HostModel, activation: number) {
   const steps = speeds.map((speed) => speed * GRAVITY * TICK_SECONDS ** 2);
   host.pose([]);
   host.tense(activation);
-  host.height = steps.reduce((sum, step) => sum + step);
+  host.height = sum(steps);
   await host.hold(2 * HOLD_TICKS);
   const rest = host.vertices(false);
   const [hips, shoulders] = [LEG[0], ARM[0]].map((role) => host.joint(role));

@@ -54,7 +54,7 @@ export function buildShell(envelope: Envelope, body: Body, flesh: Flesh, figure:
   const { covers, heights, furrows, bellies } = findRelief(envelope, body, flesh, swell);
   const steadiness = steadinessOf(envelope, neighbours);
   const bones = new PointTree(
-    flesh.positions.subarray(3 * body.muscles.reduce((sum, { surface }) => sum + surface.tets.length, 0)),
+    flesh.positions.subarray(3 * sum(body.muscles.map(({ surface }) => surface.tets.length))),
   );
   const free = new Float32Array(count).map((_, vertex) =>
     smoothstep(SOFT[0], SOFT[1], bones.distance(positions, vertex, SOFT[1])),
@@ -81,7 +81,7 @@ export function buildShell(envelope: Envelope, body: Body, flesh: Flesh, figure:
     );
     floats[at + 4 * L.SHELL_TAPS + 3] = steadiness[vertex];
     floats[at + 4 * L.SHELL_TAPS + 2] = fat[vertex];
-    const covered = [...covers[vertex].values()].reduce((sum, share) => sum + share, 0);
+    const covered = sum([...covers[vertex].values()]);
     const taps = 4 * (at + 4 * L.SHELL_TAPS);
     for (const [i, [muscle, share]] of fourGreatest([...covers[vertex]], smoothstep(0, 0.3, covered)).entries()) {
       bytes[taps + i] = muscle;
@@ -112,11 +112,11 @@ function steadinessOf(envelope: Envelope, neighbours: Adjacency): Float32Array {
 }
 
 /** Counted from the greatest that is left out, a share is 0 where it drops out, and leaves no step. */
-function fourGreatest(shares: [number, number][], sum: number): [number, number][] {
+function fourGreatest(shares: [number, number][], whole: number): [number, number][] {
   shares.sort((a, b) => b[1] - a[1]);
   const kept = shares.slice(0, 4).map(([index, share]): [number, number] => [index, share - (shares[4]?.[1] ?? 0)]);
-  const total = kept.reduce((all, [, share]) => all + share, 0);
-  return total > 0 ? kept.map(([index, share]) => [index, (sum * share) / total]) : [];
+  const total = sum(kept.map(([, share]) => share));
+  return total > 0 ? kept.map(([index, share]) => [index, (whole * share) / total]) : [];
 }
 
 /** Falls with distance, and is nothing between vertices that share no bone, such as an arm's and the flank's beside it. */

@@ -1,4 +1,5 @@
 import type { Poses } from '../../core/geometry/poses.ts';
+import { sum } from '../../core/math.ts';
 import type { Body } from '../../simulation/anatomy/body.ts';
 import type { Envelope } from '../../simulation/skin/shell.ts';
 import { affineMaps, applyEach, blendJoints, matrixOfPose } from '../../simulation/skin/skinning.ts';
@@ -27,10 +28,9 @@ export interface Flesh extends Points {
 
 /** @param bindPoses Of the body's bones. */
 export function fleshOf({ muscles, boneSurfaces }: Body, bindPoses: Poses): Flesh {
-  const total = (lengths: number[]) => lengths.reduce((sum, length) => sum + length, 0);
-  const latticeCount = total(muscles.map(({ lattice }) => lattice.positions.length / 3));
-  const boneCount = total(boneSurfaces.map(({ positions }) => positions.length / 3));
-  const count = total(muscles.map(({ surface }) => surface.tets.length)) + boneCount;
+  const latticeCount = sum(muscles.map(({ lattice }) => lattice.positions.length / 3));
+  const boneCount = sum(boneSurfaces.map(({ positions }) => positions.length / 3));
+  const count = sum(muscles.map(({ surface }) => surface.tets.length)) + boneCount;
   const carriers = {
     positions: new Float32Array(3 * (latticeCount + boneCount)),
     joints: new Uint8Array(SKIN_INFLUENCES * (latticeCount + boneCount)),

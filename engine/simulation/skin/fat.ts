@@ -33,7 +33,6 @@ export class Fat {
   /** Radians a tick, when relaxed. */
   private readonly rates: Float64Array;
   private readonly vector = new Float64Array(3);
-  private readonly turn = new Float64Array(4);
   private readonly bytes: Uint8Array;
   private readonly floats: Float32Array;
   /** Ticks since it was last put down. It takes three places to know an acceleration. */
@@ -72,7 +71,7 @@ export class Fat {
    * @param efforts For each of the shell's muscles.
    */
   step(poses: Poses, efforts: Float32Array): void {
-    const { bones, rest, places, steps, sways, speeds, vector, turn } = this;
+    const { bones, rest, places, steps, sways, speeds, vector } = this;
     this.lastSways.set(sways);
     for (let pad = 0, at = 0; pad < bones.length; pad++, at += 3) {
       for (let k = 0; k < 3; k++) vector[k] = rest[at + k];
@@ -89,8 +88,7 @@ export class Fat {
       }
       if (!(leap < JUMP * JUMP)) this.reset();
       if (this.age < 2) continue;
-      for (let k = 0; k < 4; k++) turn[k] = (k < 3 ? -1 : 1) * poses[POSE_STRIDE * bones[pad] + 3 + k];
-      rotate(turn, 0, vector, 0, vector);
+      rotate(poses, POSE_STRIDE * bones[pad] + 3, vector, 0, vector, -1);
       const share = kick > MOST_KICK ** 2 ? MOST_KICK / Math.sqrt(kick) : 1;
       const effort = this.effortUnder(pad, efforts);
       const rate = this.rates[pad] * (1 + TENSE_STIFFENING * effort);

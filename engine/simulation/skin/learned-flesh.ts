@@ -1,4 +1,5 @@
 import type { EntityId } from 'bitecs';
+import { once } from '../../core/once.ts';
 import { mapLines } from '../anatomy/retarget.ts';
 import type { World } from '../world.ts';
 import type { Flesh, FleshModel } from './flesh.ts';
@@ -10,11 +11,11 @@ import type { Envelope } from './shell.ts';
 export function learnedFleshModel(model: LearnedModel, fitSkin: (skin: Envelope, fat: number) => Envelope): FleshModel {
   const { shell } = model;
   const predictor = new Predictor(model);
-  const skins = new Map<number, Envelope>();
+  const skins = new Map<number, Promise<Envelope>>();
   return {
     shell,
     clearsBuiltInSkin: false,
-    builtInSkin: async (fat) => skins.get(fat) ?? (skins.set(fat, fitSkin(model.skin, fat)).get(fat) as Envelope),
+    builtInSkin: (fat) => once(skins, fat, async () => fitSkin(model.skin, fat)),
     restHeights: async (poses) => predictor.predict(poses, new Float32Array(shell.muscles.length)).heights.slice(),
     fleshOf: async (world, character) => new LearnedFlesh(world, character, model, predictor),
   };

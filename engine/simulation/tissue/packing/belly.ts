@@ -1,6 +1,6 @@
 import { vec3d } from 'wgpu-matrix';
 import { placePoints } from '../../../core/geometry/tets.ts';
-import { clamp, sum } from '../../../core/math.ts';
+import { smoothstep, sum } from '../../../core/math.ts';
 import { SKIN_INFLUENCES, type TissueModel } from '../model.ts';
 import { along } from './material.ts';
 import { outwardDirections } from './outward.ts';
@@ -84,9 +84,9 @@ function shapeVertices(
     const sideways = vec3d.cross(fibre, normal);
     const offset = vec3d.sub(place, centre);
     const [up, aside] = [vec3d.dot(offset, normal), vec3d.dot(offset, sideways)];
-    const dome = smoothstep(fullness / (fullest || 1));
+    const dome = smoothstep(0, 1, fullness / (fullest || 1));
     const lift = fullLift * (dome - SINK * flesh * (1 - dome));
-    const stoutness = smoothstep(thickness / (STOUT * patched.size));
+    const stoutness = smoothstep(0, 1, thickness / (STOUT * patched.size));
     const [rounding, gathering] = [ROUNDING * dome, GATHERING * (dome - 0.5) * flesh];
     for (let axis = 0; axis < 3; axis++) {
       const [depth, width] = [up * normal[axis], aside * sideways[axis]];
@@ -171,9 +171,4 @@ function leastSquaredDistance(points: Float32Array, to: Float64Array): number {
     least = Math.min(least, (points[i] - to[0]) ** 2 + (points[i + 1] - to[1]) ** 2 + (points[i + 2] - to[2]) ** 2);
   }
   return least;
-}
-
-function smoothstep(value: number): number {
-  const x = clamp(value, 0, 1);
-  return x * x * (3 - 2 * x);
 }
