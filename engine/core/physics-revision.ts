@@ -3,7 +3,8 @@ import { InputError } from './errors.ts';
 /**
  * Counts the changes to how bodies move. A controller, checkpoint or snapshot records its own, and goes on under it.
  * 1: version 0.1.0, whose files record none. 2: water is stepped by `implicitfast`, as MuJoCo advises for fluid forces.
- * 3: the built-in human's lines are calibrated, and a posed skeleton braces and keeps the contrast of too great an effort.
+ * 3: the built-in human's lines are calibrated, toes meet the ground firmly, and a posed skeleton braces and keeps the
+ * contrast of too great an effort.
  */
 export const PHYSICS_REVISION = 3;
 /** The first revision with calibrated lines, and with the effort that goes with them. */

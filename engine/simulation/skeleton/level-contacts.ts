@@ -3,12 +3,13 @@ import { vec3d } from 'wgpu-matrix';
 import type { Contact } from '../../../components/contacts.ts';
 import type { Poses } from '../../core/geometry/poses.ts';
 import { clamp } from '../../core/math.ts';
+import { PHYSICS_REVISION } from '../../core/physics-revision.ts';
 import { SKELETON_STEP } from '../../core/time.ts';
 import { ContactFinder } from '../level/contact-finder.ts';
 import { findDefaultFloor, type Level, tangentsOf } from '../level/level.ts';
 import { depthFirst } from './dofs.ts';
 import type { Figure } from './figure.ts';
-import { CONTACT_SOFTNESS } from './mjcf.ts';
+import { softnessOf } from './mjcf.ts';
 
 /**
  * A bone sinks in by this much, metres, as softly as into the floor. Then it is stopped, so it cannot pass through a
@@ -21,8 +22,6 @@ const RECOVERY = { share: 0.2, speed: 1 };
 const LIMB_SPEED = 2;
 /** MuJoCo's friction pyramid is as much stiffer as it is narrower, and cannot be solved for when it is a line. */
 const LEAST_FRICTION = 0.01;
-/** MuJoCo's default impedance. */
-const SOLIMP = [0.9, 0.95, 0.001, 0.5, 2];
 /** A contact is four rows, the edges of its friction pyramid: the normal, plus and minus the friction times each tangent. */
 const EDGES = 4;
 
@@ -30,6 +29,7 @@ const [slip, first, second] = Array.from({ length: 3 }, () => new Float64Array(3
 
 /** Hands MuJoCo the contacts between one figure and the level. Its model holds only the default floor, and never changes. */
 export class LevelContacts {
+  revision = PHYSICS_REVISION;
   private readonly finder: ContactFinder;
   /** MuJoCo's geom for each bone; -1 for one that is fixed to the world, which nothing can move. */
   private readonly geoms: readonly number[];
@@ -40,7 +40,7 @@ export class LevelContacts {
 
   constructor(
     private readonly mujoco: MainModule,
-    figure: Figure,
+    private readonly figure: Figure,
   ) {
     const { bones } = figure;
     const order = depthFirst(figure);
@@ -51,8 +51,6 @@ export class LevelContacts {
     this.finder = new ContactFinder(figure);
     this.record = new mujoco.MjContact();
     this.record.dim = 3;
-    this.record.solref.set(CONTACT_SOFTNESS);
-    this.record.solimp.set(SOLIMP);
     for (const key of ['flex', 'elem', 'vert'] as const) this.record[key].fill(-1);
   }
 
@@ -118,6 +116,9 @@ export class LevelContacts {
     frame.set(first, 3);
     frame.set(second, 6);
     vec3d.addScaled(point, normal, -gap / 2, record.pos);
+    const { solref, solimp } = softnessOf(this.figure, bone, this.revision);
+    record.solref.set(solref);
+    record.solimp.set(solimp);
     record.friction.fill(friction);
     record.geom[1] = this.geoms[bone];
     record.dist = clamp(gap, -this.gives[bone], 0);
@@ -131,12 +132,12 @@ export class LevelContacts {
     const aims: Float64Array = data.efc_aref.subarray(-rows);
     const speeds: Float64Array = data.efc_vel.subarray(-rows);
     // Each row has a stiffness, a damping, an impedance and its slope.
-    const damping: number = data.efc_KBIP.at(-3);
+    const springs: Float64Array = data.efc_KBIP.subarray(-4 * rows);
     for (const [i, { bone, gap, velocity }] of contacts.entries()) {
       let [soft, parting] = [0, 0];
       for (let row = EDGES * i; row < EDGES * (i + 1); row++) {
         const carried = vec3d.dot(edges[row], velocity);
-        aims[row] += damping * carried;
+        aims[row] += springs[4 * row + 1] * carried;
         soft += aims[row] / EDGES;
         parting += (speeds[row] - carried) / EDGES;
       }

@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../core/geometry/vectors.ts';
-import { PHYSICS_REVISION } from '../../core/physics-revision.ts';
+import { CALIBRATED, PHYSICS_REVISION } from '../../core/physics-revision.ts';
 import { SKELETON_STEP } from '../../core/time.ts';
 import { childrenOf } from './dofs.ts';
 import type { Figure, Joint } from './figure.ts';
@@ -8,11 +8,18 @@ import type { Figure, Joint } from './figure.ts';
 const DAMPING = 0.4;
 /** Inertia added to every dof, kg m². It keeps toes and hands from chattering at this step. */
 const ARMATURE = 0.01;
-/** Contact's time constant (s) and damping ratio. MuJoCo's own are a bone on stone; these are nearer a heel in a shoe. */
-export const CONTACT_SOFTNESS = [0.05, 0.7];
+/** MuJoCo's own time constant (s) and damping ratio are a bone on stone; these are nearer a heel in a shoe. */
+const PADDED = { solref: [0.05, 0.7], solimp: [0.9, 0.95, 0.001, 0.5, 2] };
+/** MuJoCo's contact is as soft as the body is light, so a padded toe would sink 2 to 4 cm. */
+const FIRM = { solref: [0.02, 1], solimp: [0.9, 0.99, 0.005, 0.5, 2] };
 const AIR = 'gravity="0 -9.81 0"';
 /** MuJoCo's fluid drags on each bone's box. It has no buoyancy, so that is taken to cancel weight, as it nearly does. */
 const WATER = 'gravity="0 0 0" density="1000" viscosity="0.001"';
+
+/** How a bone's contacts give. A toe is a sole that hangs from another. */
+export function softnessOf({ bones }: Figure, bone: number, revision: number): typeof PADDED {
+  return revision >= CALIBRATED && bones[bone].contact && bones[bones[bone].parent]?.contact ? FIRM : PADDED;
+}
 
 /**
  * The bones as a MuJoCo model, each body's frame at its joint. It has no actuators: torques are applied directly.
@@ -29,24 +36,25 @@ export function toMjcf(figure: Figure, revision = PHYSICS_REVISION): string {
     <flag autoreset="disable"/>
   </option>
   <size memory="2M"/>
-  <default><joint damping="${DAMPING}" armature="${ARMATURE}"/><geom solref="${CONTACT_SOFTNESS.join(' ')}"/></default>
+  <default><joint damping="${DAMPING}" armature="${ARMATURE}"/></default>
   <worldbody>
     <geom type="plane" size="0 0 1" zaxis="0 1 0" contype="0" conaffinity="${stands ? 1 : 0}"/>
-    ${bodyElement(figure, 0, [0, 0, 0])}
+    ${bodyElement(figure, revision, 0, [0, 0, 0])}
   </worldbody>
 </mujoco>`;
 }
 
-function bodyElement(figure: Figure, bone: number, parentCentre: Vec3): string {
+function bodyElement(figure: Figure, revision: number, bone: number, parentCentre: Vec3): string {
   const { joint, box, mass } = figure.bones[bone];
+  const { solref, solimp } = softnessOf(figure, bone, revision);
   const [x, y, z, w] = box.rotation;
   const halfSize = box.size.map((edge) => edge / 2).join(' ');
   return `<body name="bone${bone}" pos="${offset(parentCentre, joint.centre)}">
     ${jointElement(joint)}
     <geom type="box" pos="${offset(joint.centre, box.centre)}" quat="${w} ${x} ${y} ${z}" size="${halfSize}"
-      mass="${mass}" contype="1" conaffinity="0"/>
+      mass="${mass}" contype="1" conaffinity="0" priority="1" solref="${solref.join(' ')}" solimp="${solimp.join(' ')}"/>
     ${childrenOf(figure, bone)
-      .map((child) => bodyElement(figure, child, joint.centre))
+      .map((child) => bodyElement(figure, revision, child, joint.centre))
       .join('')}
   </body>`;
 }

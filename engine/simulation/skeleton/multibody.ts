@@ -120,7 +120,7 @@ export class Multibody {
     if (revision === this.compiledRevision && loads.every((load, bone) => load === this.compiledLoads[bone])) return;
     const { mujoco, figure, compiled: shared } = this.model;
     this.compiledLoads.set(loads);
-    this.compiledRevision = revision;
+    this.compiledRevision = this.levelContacts.revision = revision;
     const bones = figure.bones.map((own, i) => ({ ...own, mass: own.mass + loads[i] }));
     const mjcf = toMjcf({ ...figure, bones }, revision);
     if (this.compiled !== shared) this.compiled.delete();
