@@ -57,8 +57,9 @@ export class Environment {
     private readonly task: Task,
   ) {
     const { figure, motion, plan } = task;
-    const { DesiredTorque, Musculoskeleton, Skeleton } = this.world.components;
+    const { DesiredTorque, Musculoskeleton, Physics, Skeleton } = this.world.components;
     this.character = spawnCharacter(this.world, { name: 'trainee', figure, motion, physics, networks });
+    Physics.multibody[this.character].listsContacts = false;
     this.skeleton = rowOf(Skeleton, this.character);
     this.muscles = rowOf(Musculoskeleton, this.character);
     this.desiredTorques = DesiredTorque.torques[this.character];

@@ -1,36 +1,37 @@
 /** The recipe. docs/methods/control.md gives the reasons. */
 export const SETTINGS = {
   environments: 16,
-  /** Actions that each environment takes in a round. */
-  horizon: 256,
+  /** Actions that each environment takes between updates of the networks. */
+  horizon: 128,
+  updatesPerRound: 2,
   episodeSeconds: 10,
   /** How long an episode, and a trial, holds the last frame of a clip that does not loop. */
   holdSeconds: { episode: 2, trial: 5 },
   /** Rounds between trials of the policy without noise. */
-  trialEvery: 6,
+  trialEvery: 4,
   /** The spread of the exploration, in units of the policy's output. */
   noise: 0.7,
 
   policyLayers: [128, 64],
-  epochs: 4,
+  epochs: 6,
   minibatch: 256,
   discount: 0.95,
   /** A swimmer's heading and depth answer over seconds. */
   discountInWater: 0.98,
-  /** λ of generalised advantage estimation. */
-  traceDecay: 0.95,
-  ratioClip: 0.2,
-  policyRate: 3e-4,
-  maxPolicyRate: 1e-3,
-  /** The policy's rate is steered to keep the KL divergence of a round near this. */
-  targetKl: 0.03,
+  /** λ of generalised advantage estimation. A short trace leaves out most of the noise of later actions. */
+  traceDecay: 0.8,
+  ratioClip: 0.3,
+  policyRate: 6e-4,
+  maxPolicyRate: 2e-3,
+  /** The policy's rate is steered to keep the KL divergence of an update near this. */
+  targetKl: 0.05,
   valueRate: 1e-3,
 
   muscleLayers: [128, 128],
   muscleRate: 1e-3,
-  muscleSteps: 64,
-  /** Until the muscles answer well the policy has nothing to learn, so round n has this many more, over n. */
-  earlyMuscleSteps: 600,
+  muscleSteps: 32,
+  /** Until the muscles answer well the policy has nothing to learn, so update n has this many more, over n. */
+  earlyMuscleSteps: 400,
   muscleMinibatch: 128,
   /** How many of the newest examples the muscle network learns from. */
   muscleMemory: 16384,

@@ -10,6 +10,8 @@ import type { Trial } from './rollouts.ts';
 import { SETTINGS } from './settings.ts';
 import { shareDone, stageOf } from './stages.ts';
 
+const SAMPLES_PER_UPDATE = SETTINGS.environments * SETTINGS.horizon;
+
 export interface Round {
   /** How much of the training is done, from 0 to 1. It jumps ahead when polish begins. */
   readonly share: number;
@@ -27,30 +29,16 @@ export interface TrainingOptions {
 
 /** Learns until every trial survives, and then goes through the plan's later stages. */
 export async function* train(agent: Agent, options: TrainingOptions): AsyncGenerator<Round> {
-  const { history, networks, task } = agent;
+  const { history, task } = agent;
   const { plan } = task;
-  const discount = task.figure.submerged ? SETTINGS.discountInWater : SETTINGS.discount;
   const started = performance.now();
   const muscleFit = new MuscleFit(task.figure, task.prior);
   const pool = new Pool(() => startWorker(task), options.threads ?? availableParallelism(), options.onWarning);
   try {
     for (let share = shareDone(history, plan); share < 1; ) {
-      const stage = stageOf(history, plan);
-      const { noise, pace } = stage;
-      const round = history.samples / (SETTINGS.environments * SETTINGS.horizon) + 1;
-      const random = new Random(history.seed, round);
-
-      const controller = agent.controller();
-      const rollouts = await pool.collect(controller, { ...stage, seed: [history.seed, round] });
-      const samples = scoreRollouts(rollouts, networks.value, controller, discount);
-      const divergence = improvePolicy(networks.policy, samples, noise, history.policyRate, random);
-      improveValue(networks.value, samples, pace * SETTINGS.valueRate, random);
-      muscleFit.remember(rollouts.map(({ muscleExamples }) => muscleExamples));
-      const steps = SETTINGS.muscleSteps + (history.borrowed ? 0 : SETTINGS.earlyMuscleSteps / round);
-      muscleFit.improve(networks.muscles, steps, pace * SETTINGS.muscleRate, random);
-      agent.absorb(rollouts.map(({ observations }) => observations));
-      history.policyRate = steerRate(history.policyRate, divergence, pace * SETTINGS.targetKl);
-
+      const rewards: number[] = [];
+      for (let i = 0; i < SETTINGS.updatesPerRound; i++) rewards.push(await update(agent, pool, muscleFit));
+      const round = history.samples / (SAMPLES_PER_UPDATE * SETTINGS.updatesPerRound);
       const timeUsed = (performance.now() - started) / 60_000 / (options.minutes ?? Number.POSITIVE_INFINITY);
       const last = Math.max(shareDone(history, plan), timeUsed) >= 1;
       const due = last || round % SETTINGS.trialEvery === 0;
@@ -59,11 +47,33 @@ export async function* train(agent: Agent, options: TrainingOptions): AsyncGener
         history.polishFrom = history.samples;
       }
       share = clamp(shareDone(history, plan), timeUsed, 1);
-      yield { share, reward: mean(rollouts.flatMap(({ rewards }) => rewards)), improved };
+      yield { share, reward: mean(rewards), improved };
     }
   } finally {
     await pool.close();
   }
+}
+
+/** Explores, and improves all three networks on what it met. @returns The mean reward. */
+async function update(agent: Agent, pool: Pool, muscleFit: MuscleFit): Promise<number> {
+  const { history, networks, task } = agent;
+  const discount = task.figure.submerged ? SETTINGS.discountInWater : SETTINGS.discount;
+  const stage = stageOf(history, task.plan);
+  const { noise, pace } = stage;
+  const count = history.samples / SAMPLES_PER_UPDATE + 1;
+  const random = new Random(history.seed, count);
+
+  const controller = agent.controller();
+  const rollouts = await pool.collect(controller, { ...stage, seed: [history.seed, count] });
+  const samples = scoreRollouts(rollouts, networks.value, controller, discount);
+  const divergence = improvePolicy(networks.policy, samples, noise, history.policyRate, random);
+  improveValue(networks.value, samples, pace * SETTINGS.valueRate, random);
+  muscleFit.remember(rollouts.map(({ muscleExamples }) => muscleExamples));
+  const steps = SETTINGS.muscleSteps + (history.borrowed ? 0 : SETTINGS.earlyMuscleSteps / count);
+  muscleFit.improve(networks.muscles, steps, pace * SETTINGS.muscleRate, random);
+  agent.absorb(rollouts.map(({ observations }) => observations));
+  history.policyRate = steerRate(history.policyRate, divergence, pace * SETTINGS.targetKl);
+  return mean(rollouts.flatMap(({ rewards }) => rewards));
 }
 
 /** @returns The agent's controller, if it is the best so far: the longest up, and then the best rewarded. */

@@ -60,6 +60,8 @@ export class Multibody {
   readonly pushes: PushQueue;
   /** Of the physics that it moves under, from the next `sync`. */
   revision = PHYSICS_REVISION;
+  /** Reading MuJoCo's contacts takes a tenth of a tick, which a trainer that needs none can save. */
+  listsContacts = true;
   /** In the last step of the last tick. */
   readonly contacts: Contact[] = [];
   /** With other characters. Their forces act in the next step, which empties the list. */
@@ -149,7 +151,7 @@ export class Multibody {
     const onFloor = isLast ? this.data.ncon : 0;
     const isWet = level && this.meet(level, substep);
     mujoco.mj_step2(this.compiled, this.data);
-    if (level && isLast) this.listContacts(level, onFloor);
+    if (level && isLast && this.listsContacts) this.listContacts(level, onFloor);
     if (isWet || this.bumps.length > 0) this.dynamics.xfrc_applied.fill(0);
     this.bumps.length = 0;
     const { qvel } = this.dynamics;
