@@ -78,6 +78,7 @@ export class Skin {
   /** There are two while one kind of flesh gives way to another. */
   private readonly layers = new Map<FleshSource['key'], SkinLayer>();
   private readonly binding = new Map<FleshSource['key'], Promise<void>>();
+  private knownSources: readonly FleshSource[] = [];
   private givenMask: SkinMask | undefined;
   private host: { readonly bones: readonly HostBone[]; readonly joints: HostJoints | undefined } | undefined;
   private isPlain = true;
@@ -254,8 +255,9 @@ export class Skin {
     return period === 1 || turn !== last;
   }
 
-  private get sources(): FleshSource[] {
-    return fleshSourcesOf(this.context.world, this.entity);
+  private get sources(): readonly FleshSource[] {
+    this.knownSources = fleshSourcesOf(this.context.world, this.entity, this.knownSources);
+    return this.knownSources;
   }
 
   private prepareQuietly(source: FleshSource): Promise<void> {

@@ -1,3 +1,4 @@
+import { mean } from './math.ts';
 import type { Span } from './trace.ts';
 import { writeTrace } from './trace.ts';
 
@@ -63,7 +64,7 @@ function timePerTick(spans: readonly Span[]): Timing {
   for (const { tick, ms } of spans) ticks.set(tick, (ticks.get(tick) ?? 0) + ms);
   const times = Float64Array.from(ticks.values()).sort();
   return {
-    meanMs: times.reduce((sum, ms) => sum + ms, 0) / times.length,
+    meanMs: mean(times),
     p95Ms: times[Math.ceil(0.95 * times.length) - 1],
     maxMs: times[times.length - 1],
   };

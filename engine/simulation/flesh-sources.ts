@@ -6,16 +6,24 @@ import { type AnatomyModel, attach, type FleshSource, type World } from './world
 export const solverSource = (anatomy: AnatomyModel): FleshSource => ({ key: anatomy.packed, anatomy });
 export const learnedSource = (learned: LearnedModel): FleshSource => ({ key: learned, learned });
 
-/** The flesh that a character has. There are two kinds while one fades into the other, and the one that stays comes last. */
-export function fleshSourcesOf(world: World, character: EntityId): FleshSource[] {
+/**
+ * The flesh that a character has. There are two kinds while one fades into the other, and the one that stays comes last.
+ * @param known An earlier answer, which is given back if it still holds, so that a frame makes no new list.
+ */
+export function fleshSourcesOf(
+  world: World,
+  character: EntityId,
+  known: readonly FleshSource[] = [],
+): readonly FleshSource[] {
   const { Anatomy, Learned } = world.components;
-  const sources: FleshSource[] = [];
-  if (hasComponent(world, character, Anatomy)) {
-    sources.push(solverSource({ body: Anatomy.body[character], packed: Anatomy.tissue[character].packed }));
-  }
-  if (!hasComponent(world, character, Learned)) return sources;
-  sources.splice(Learned.chosen[character] ? 1 : 0, 0, learnedSource(Learned.model[character]));
-  return sources;
+  const packed = hasComponent(world, character, Anatomy) ? Anatomy.tissue[character].packed : undefined;
+  const model = hasComponent(world, character, Learned) ? Learned.model[character] : undefined;
+  const isLearned = Learned.chosen[character];
+  const first = isLearned ? (packed ?? model) : (model ?? packed);
+  const last = isLearned ? (model ?? packed) : (packed ?? model);
+  if (known[0]?.key === first && known.at(-1)?.key === last) return known;
+  const sources = packed ? [solverSource({ body: Anatomy.body[character], packed })] : [];
+  return model ? sources.toSpliced(isLearned ? 1 : 0, 0, learnedSource(model)) : sources;
 }
 
 /**

@@ -2,7 +2,7 @@ import type { EmbeddedPoints, Lattice } from '../../core/geometry/lattice.ts';
 import { PointTree } from '../../core/geometry/point-tree.ts';
 import { perAxis } from '../../core/geometry/triangles.ts';
 import type { Vec3 } from '../../core/geometry/vectors.ts';
-import { clamp, sum } from '../../core/math.ts';
+import { clamp, smoothstep, sum } from '../../core/math.ts';
 import type { Cover } from '../meshing/cover.ts';
 import type { VoxelGrid } from '../meshing/voxels.ts';
 import { ENDS, type End } from './description.ts';
@@ -63,8 +63,7 @@ function thinEnds({ samples }: Part, voxels: VoxelGrid, longAxis: Vec3, ends: re
   return maskOf((points, i) => {
     const at = sliceAt(dotAt(points, i, longAxis));
     const section = sections[Math.floor(at)] * (1 - (at % 1)) + sections[Math.floor(at) + 1] * (at % 1);
-    const flesh = clamp((section / widest - thin) / (thick - thin), 0, 1);
-    return 1 - flesh * flesh * (3 - 2 * flesh);
+    return 1 - smoothstep(thin, thick, section / widest);
   });
 }
 

@@ -1,5 +1,6 @@
 import { perAxis, type Triangles } from '../../core/geometry/triangles.ts';
 import type { Vec3 } from '../../core/geometry/vectors.ts';
+import { sum } from '../../core/math.ts';
 import { AXIS_ORDERS, forEachNeighbour, slotAt, slotCount } from './kuhn.ts';
 import { markInside } from './voxels.ts';
 
@@ -107,7 +108,7 @@ export function insideShares({ positions, triangles }: Triangles, cells: Vec3, n
       }
     }
   }
-  return shares.map((sum) => sum / n ** 3);
+  return shares.map((total) => total / n ** 3);
 }
 
 /** For each voxel of a cell, the sixths of it that lie in each tet. Those on a diagonal plane are split evenly. */
@@ -132,7 +133,7 @@ function voxelSixths(n: number): Uint8Array {
 export function bridgeIslands(kept: Uint8Array, cells: Vec3): void {
   const cameFrom = new Int32Array(kept.length).fill(-1);
   const frontier: number[] = [];
-  let stranded = kept.reduce((sum, mark) => sum + mark, 0);
+  let stranded = sum(kept);
   const claimIsland = (landing: number) => {
     const first = frontier.push(landing) - 1;
     cameFrom[landing] = landing;

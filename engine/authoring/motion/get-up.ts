@@ -1,4 +1,5 @@
 import { posePoint } from '../../core/geometry/poses.ts';
+import { sum } from '../../core/math.ts';
 import type { Clip } from '../../simulation/motion/clip.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { poseFigure } from '../../simulation/skeleton/kinematics.ts';
@@ -22,7 +23,7 @@ export function prepareGetUp(figure: Figure, clip: Clip): Clip {
     const places = corners.map(({ bone, rest }) => posePoint(poses, bone, rest, [0, 0, 0]));
     frame[1] = -Math.min(...places.map(([, y]) => y));
     const grips = places.map(([, y]) => Math.exp(-(((y + frame[1]) / GRIP_HEIGHT) ** 2)));
-    const total = grips.reduce((sum, grip) => sum + grip);
+    const total = sum(grips);
     for (const k of [0, 2]) {
       for (const [i, before] of last?.entries() ?? []) frame[k] += (grips[i] / total) * (before[k] - places[i][k]);
       for (const place of places) place[k] += frame[k];

@@ -1,4 +1,5 @@
 import { quatd, vec3d } from 'wgpu-matrix';
+import { mean, sum } from '../../core/math.ts';
 import { blendPostures, type Clip, clipSeconds, samplePosture, shiftClip } from '../../simulation/motion/clip.ts';
 import type { Motion } from '../../simulation/motion/motion.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
@@ -97,7 +98,7 @@ function standAtOrigin(figure: Figure, clip: Clip): Clip {
 /** The sideways sway is centred, so that it can be mirrored. */
 export function startAtOrigin(clip: Clip, lift = 0): Clip {
   const { frames } = clip;
-  const meanX = frames.reduce((sum, [x]) => sum + x, 0) / frames.length;
+  const meanX = mean(frames.map(([x]) => x));
   return shiftClip(clip, [-meanX, lift, -frames[0][2]]);
 }
 
@@ -129,7 +130,7 @@ function symmetrise({ bones }: Figure, clip: Clip, twins: readonly number[]): Cl
 function smooth(clip: Clip, seconds: number): Clip {
   const sigmas = Array.from({ length: 13 }, (_, i) => (i - 6) / 2);
   const bell = sigmas.map((sigma) => Math.exp((-sigma * sigma) / 2));
-  const total = bell.reduce((sum, weight) => sum + weight);
+  const total = sum(bell);
   const weights = bell.map((weight) => weight / total);
   const frames = clip.frames.map((_, index) => {
     const around = sigmas.map((sigma) => samplePosture(clip, index * clip.frameTime + sigma * seconds));

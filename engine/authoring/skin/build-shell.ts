@@ -51,7 +51,7 @@ export function buildShell(envelope: Envelope, body: Body, flesh: Flesh, figure:
   const { positions, triangles } = envelope;
   const count = positions.length / 3;
   const neighbours = neighboursOf(triangles, count);
-  const { covers, heights, furrows, bellies } = findRelief(envelope, body, flesh, swell);
+  const { covers, heights, furrows, bellies } = findRelief(envelope, neighbours, body, flesh, swell);
   const steadiness = steadinessOf(envelope, neighbours);
   const bones = new PointTree(
     flesh.positions.subarray(3 * sum(body.muscles.map(({ surface }) => surface.tets.length))),

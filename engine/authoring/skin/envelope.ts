@@ -3,6 +3,7 @@ import { FEATURES, FILLERS } from '../../../assets/skin/shapes.ts';
 import { PointTree } from '../../core/geometry/point-tree.ts';
 import { restPoses } from '../../core/geometry/poses.ts';
 import { dropUnusedVertices } from '../../core/geometry/surface-edits.ts';
+import { sum } from '../../core/math.ts';
 import { pause } from '../../core/pause.ts';
 import type { Body, Rig } from '../../simulation/anatomy/body.ts';
 import { createRetargeter } from '../../simulation/anatomy/retarget.ts';
@@ -114,7 +115,7 @@ function thicknessOf(flesh: Flesh, { bones }: Rig, fat: number): (point: number)
   const weights = new Float32Array(bones.length);
   return (point) => {
     addBoneWeights(flesh, point, weights.fill(0));
-    return DERMIS + fat * shares.reduce((sum, share, bone) => sum + share * weights[bone], 0);
+    return DERMIS + fat * shares.reduce((total, share, bone) => total + share * weights[bone], 0);
   };
 }
 
@@ -181,7 +182,7 @@ function skinWeights({ positions, triangles }: Mesh, flesh: Flesh, { bones }: Ri
     // Counted from the heaviest that is left out, a bone's weight is 0 where it drops out, and leaves no step.
     const floor = Math.max(columns[ranked[INFLUENCES]]?.[vertex] ?? 0, 0.002);
     const kept = ranked.slice(0, INFLUENCES).map((bone) => Math.max(0, columns[bone][vertex] - floor));
-    const total = kept.reduce((sum, weight) => sum + weight);
+    const total = sum(kept);
     for (const [slot, weight] of kept.entries()) {
       joints[INFLUENCES * vertex + slot] = weight > 0 ? ranked[slot] : 0;
       weights[INFLUENCES * vertex + slot] = weight / total;

@@ -37,8 +37,13 @@ export interface Relief {
 }
 
 /** @param swell For each vertex that can move, the metres by which the solver raises it at full effort. */
-export function findRelief(envelope: Envelope, body: Body, flesh: Flesh, swell: Float32Array): Relief {
-  const neighbours = neighboursOf(envelope.triangles, envelope.positions.length / 3);
+export function findRelief(
+  envelope: Envelope,
+  neighbours: Adjacency,
+  body: Body,
+  flesh: Flesh,
+  swell: Float32Array,
+): Relief {
   const { owners, muscles } = findBellies(body);
   const near = coverOf(envelope, flesh, owners);
   const covers = spreadCover(neighbours, near);

@@ -1,4 +1,5 @@
 import { mat3d, vec3d, vec3n } from 'wgpu-matrix';
+import { mean } from '../../core/math.ts';
 import { rotationTo } from '../rig/source.ts';
 
 /** Cells round the axis, along it, and from either end's rim to its pole. */
@@ -100,7 +101,7 @@ export class Sleeve {
         ];
         const seen = beside.map((other) => before[other]).filter((radius) => radius < Infinity);
         if (seen.length === 0) continue;
-        if (before[cell] === Infinity) radii[cell] = seen.reduce((sum, radius) => sum + radius) / seen.length;
+        if (before[cell] === Infinity) radii[cell] = mean(seen);
         else if (pass === 0) radii[cell] = Math.min(before[cell], SPIKE * Math.max(...seen));
       }
     }
