@@ -25,6 +25,8 @@ export interface RuntimeOptions {
    * and skips ticks if it cannot keep up. A GPU's tissue stays on its device.
    */
   readonly worker?: boolean;
+  /** Milliseconds that a frame of one tick may take. Over that, characters step down in quality, as far as `learned`. */
+  readonly frameBudgetMs?: number;
   readonly profiler?: Profiler;
   /** The default is `console.warn`. */
   readonly onWarning?: (message: string) => void;
@@ -92,6 +94,7 @@ const runtimeOptionsSchema = z.strictObject({
   backend: z.enum(BACKEND_CHOICES).optional(),
   threads: z.int().min(1).max(MAX_THREADS).optional(),
   worker: z.boolean().optional(),
+  frameBudgetMs: z.number().positive().optional(),
   profiler: anything,
   onWarning: anything,
   onFault: anything,
@@ -124,8 +127,8 @@ const spawnOptionsSchema = z.strictObject({
 } satisfies Record<keyof SpawnOptions, z.ZodType>);
 
 /** @internal */
-export const checkRuntimeOptions = (options: RuntimeOptions): void =>
-  void checkValue(options, 'createRuntime', runtimeOptionsSchema);
+export const checkRuntimeOptions = (options: RuntimeOptions, place = 'createRuntime'): void =>
+  void checkValue(options, place, runtimeOptionsSchema);
 
 /** @internal */
 export const checkSpawnOptions = (options: SpawnOptions): void => void checkValue(options, 'spawn', spawnOptionsSchema);

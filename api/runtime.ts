@@ -22,6 +22,7 @@ import { Assets } from './assets.ts';
 import { type BackendInfo, BackendManager } from './backend-manager.ts';
 import { Character } from './character.ts';
 import type { Collider, ColliderOptions } from './collider.ts';
+import { FrameBudget } from './frame-budget.ts';
 import { LevelHandles } from './level.ts';
 import type { LoadedController } from './load-controller.ts';
 import {
@@ -64,6 +65,7 @@ export class Runtime {
   private systems = SCHEDULE;
   private spawned: readonly Character[] = [];
   private activeProfiler: Profiler | undefined;
+  private budget: FrameBudget | undefined;
   private frameSystems = FRAME_SCHEDULE;
   /** Unlike the world's tick, it never goes back. */
   private ticksRun = 0;
@@ -76,6 +78,7 @@ export class Runtime {
     this.report = options.onFault ?? (({ message }) => this.warn(message));
     this.stateEvents = new StateEvents(options.onStateChange);
     this.activeProfiler = options.profiler;
+    this.frameBudgetMs = options.frameBudgetMs;
     this.workers = options.worker && platform.startJobWorker ? new Workers(platform.startJobWorker) : undefined;
     this.assets = new Assets(platform, this.warn, this.workers);
     this.backends = new BackendManager(this.world, platform, options, this.workers, (...fault) =>
@@ -121,6 +124,20 @@ export class Runtime {
   set profiler(profiler: Profiler | undefined) {
     this.activeProfiler = profiler;
     this.stageTimer.restart(this.world.backend);
+  }
+
+  /**
+   * Milliseconds that a frame of one tick may take, on this thread and on a GPU. While most frames take longer, the
+   * characters of the highest quality step down by one, as far as `learned`. None steps up again.
+   */
+  get frameBudgetMs(): number | undefined {
+    return this.budget?.limitMs;
+  }
+
+  set frameBudgetMs(frameBudgetMs: number | undefined) {
+    if (frameBudgetMs === this.frameBudgetMs) return;
+    checkRuntimeOptions({ frameBudgetMs }, 'runtime');
+    this.budget = frameBudgetMs === undefined ? undefined : new FrameBudget(frameBudgetMs, this.world, this.warn);
   }
 
   /**
@@ -244,7 +261,8 @@ export class Runtime {
   }
 
   private runFrame(ticks: number): void {
-    const { world } = this;
+    const { world, budget, stageTimer } = this;
+    const startMs = performance.now();
     world.frameEnd = world.tick + ticks - 1 + this.clock.blend;
     for (let tick = 0; tick < ticks; tick++) {
       runSchedule(world, this.systems, this.ticksRun++, this.activeProfiler);
@@ -253,9 +271,14 @@ export class Runtime {
       this.stateEvents.watch(this.spawned, world.tick - 1);
       if (world.outOfRoom.size > 0) this.reportOutOfRoom('keeps the tissue that it had');
     }
+    const ticksEndMs = performance.now();
     this.present(this.activeProfiler);
-    if (this.activeProfiler && world.backend)
-      this.stageTimer.sample(world.backend, this.activeProfiler, ticks, this.ticksRun - 1);
+    if ((this.activeProfiler || budget) && world.backend)
+      stageTimer.sample(world.backend, this.activeProfiler, ticks, this.ticksRun - 1);
+    if (budget && ticks > 0) {
+      const ownMs = (ticksEndMs - startMs) / ticks + performance.now() - ticksEndMs;
+      budget.record(Math.max(ownMs, stageTimer.gpuMs), ticks, this.spawned);
+    }
     this.stateEvents.send();
   }
 

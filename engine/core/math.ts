@@ -12,6 +12,9 @@ export function sum(values: ArrayLike<number>): number {
 
 export const mean = (values: ArrayLike<number>): number => sum(values) / values.length;
 
+/** Of an even number of values, the greater of the middle two. */
+export const median = (values: ArrayLike<number>): number => Float64Array.from(values).sort()[values.length >> 1];
+
 /** Eases from 0 to 1 as `value` goes from `from` to `to`, either of which may be the greater. */
 export function smoothstep(from: number, to: number, value: number): number {
   const share = clamp((value - from) / (to - from), 0, 1);
