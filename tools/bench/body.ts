@@ -10,7 +10,8 @@ import type { Multibody } from '../../engine/simulation/skeleton/multibody.ts';
 import { KERNELS, launchesOf } from '../../engine/simulation/tissue/backend.ts';
 import { CONTROL_SCHEDULE } from '../../systems/schedule.ts';
 import { warn, withProgress } from '../cli/terminal.ts';
-import { describeTimings, hardwareOf } from '../run/report.ts';
+import { hardwareOf } from '../run/report.ts';
+import { describeTimings } from '../run/timings.ts';
 import { type Bench, type BenchOptions, median, percent, sceneOf } from './bench.ts';
 
 const SECONDS = 2;

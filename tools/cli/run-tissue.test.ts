@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { readTetMesh } from '../../engine/formats/tet-mesh.ts';
+import { describeReport } from '../run/report.ts';
 import { fascicle, scratchFolder, writeArmScene } from '../testing/cli.ts';
 
 const run = (...args: string[]) => fascicle(['run', ...args, '--backend', 'cpu', '--json']);
@@ -49,8 +50,10 @@ test('tets without tissue, or a misspelt setting, are refused', () => {
 
 test('learned muscles are given a skin to move, and it is what the pictures show', () => {
   const out = scratchFolder();
-  const { stderr, status } = run(
+  const { stdout, stderr, status } = run(
     'follow',
+    '--gain',
+    '2',
     '--quality',
     'learned',
     '--seconds',
@@ -61,6 +64,9 @@ test('learned muscles are given a skin to move, and it is what the pictures show
     'picture',
   );
   expect(status, stderr).toBe(0);
+  const report = JSON.parse(stdout);
+  expect(report.skinning.peakMm).toBeGreaterThan(1);
+  expect(describeReport(report)).toMatch(/built-in skin of \d+ vertices, at learned quality and gain 2: up to/);
   const { data } = PNG.sync.read(readFileSync(join(out, 'pictures/00000.png')));
   const isSkin = (at: number) => at % 4 === 0 && data[at] > data[at + 2] + 40 && data[at] < 1.5 * data[at + 1];
   expect(data.filter((_, at) => isSkin(at)).length).toBeGreaterThan(40_000);

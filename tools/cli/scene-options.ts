@@ -55,7 +55,7 @@ export function steppingCommand(program: Command, name: string, clip = clipOptio
     .addOption(backendOption())
     .addOption(qualityOption())
     .option('--no-tissue', 'the skeleton and line muscles only')
-    .option('--skin', "put on the built-in human's skin")
+    .option('--skin', "put on the built-in human's skin, as --fat, --gain and --jiggle also do")
     .option('--character <file>', 'a rigged glTF character to put the muscles in')
     .option('--character-map <role=name>', "which of the character's joints has a role; may be repeated", parseMap)
     .option('--fat <metres>', `fat under the skin (default: ${fat.usual})`, numberIn(0, fat.most))

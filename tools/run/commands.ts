@@ -6,8 +6,9 @@ import { recordMotion } from './record-motion.ts';
 import { recordPictures } from './record-pictures.ts';
 import { recordTets } from './record-tets.ts';
 import type { Recorder, Run } from './recorder.ts';
-import { describeReport, describeTimings, type Report } from './report.ts';
+import { describeReport, type Report } from './report.ts';
 import { stepScene } from './step-scene.ts';
+import { describeTimings } from './timings.ts';
 
 const RECORDERS: Record<Output, (run: Run, save: Save, options: RunOptions) => Recorder> = {
   motion: recordMotion,

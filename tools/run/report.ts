@@ -7,9 +7,10 @@ import type { Runtime } from '../../api/runtime.ts';
 import type { EmgScore } from '../../engine/authoring/emg/agreement.ts';
 import { sum } from '../../engine/core/math.ts';
 import type { Profiler, Timing } from '../../engine/core/profiler.ts';
-import { TICK_SECONDS, TICKS_PER_SECOND } from '../../engine/core/time.ts';
+import { TICKS_PER_SECOND } from '../../engine/core/time.ts';
 import type { Tracking } from '../../engine/simulation/control/score.ts';
 import type { TissueFigures } from '../../engine/simulation/tissue/measure.ts';
+import type { Tier } from '../../engine/simulation/tissue/quality.ts';
 import type { TissueSettings } from '../../engine/simulation/tissue/settings.ts';
 import type { CharacterDescription } from '../../scenes/schema.ts';
 
@@ -27,6 +28,14 @@ export interface Report {
   emg?: EmgScore;
   tissue?: TissueFigures & { detailMassScale: { mean: number; max: number }; settings: TissueSettings };
   skin?: { outsideShare: number; outsideMm: number };
+  skinning?: {
+    builtIn: boolean;
+    flesh: Tier | undefined;
+    vertices: number;
+    gain: number;
+    jiggle: number;
+    peakMm: number;
+  };
   characters: {
     name: string;
     skeleton: CharacterDescription['skeleton'];
@@ -122,6 +131,7 @@ export function describeReport({
   emg,
   tissue,
   skin,
+  skinning,
   frame,
 }: Report): string {
   const lines = characters.map(({ name, fell, distance, tracking, assist }) =>
@@ -141,6 +151,11 @@ export function describeReport({
     lines.push(`against measured EMG: correlation ${emg.correlation.toFixed(2)}${band}`);
   }
   if (tissue) lines.push(`tissue at its worst: ${describeTissue(tissue)}`);
+  if (skinning) {
+    const { builtIn, flesh, vertices, gain, peakMm } = skinning;
+    const what = `${builtIn ? 'built-in skin' : 'character'} of ${vertices} vertices, at ${flesh} quality and gain ${gain}`;
+    lines.push(`${what}: up to ${peakMm.toFixed(1)} mm from plain skinning`);
+  }
   if (skin) {
     const share = `${(100 * skin.outsideShare).toFixed(3)} %`;
     lines.push(`skin at its worst: ${share} of muscle and bone outside it, by up to ${skin.outsideMm.toFixed(1)} mm`);
@@ -150,23 +165,4 @@ export function describeReport({
   return [`${seconds.toFixed(2)} s on the ${backend} at ${frame.meanMs.toFixed(2)} ms a tick: ${size}`, ...lines].join(
     '\n',
   );
-}
-
-export function describeTimings({
-  systems,
-  stages,
-  frame,
-  adapter,
-}: Pick<Report, 'systems' | 'stages' | 'frame' | 'adapter'>): string {
-  const row = (name: string, cells: string[]) => name.padEnd(24) + cells.map((cell) => cell.padStart(10)).join('');
-  const ofSolver = Object.entries(stages).map(([name, timing]): [string, Timing] => [`  of it ${name}`, timing]);
-  const rows = [...Object.entries({ ...systems, 'whole tick': frame }), ...ofSolver].map(
-    ([name, { meanMs, p95Ms, maxMs }]) =>
-      row(
-        name,
-        [meanMs, p95Ms, maxMs].map((ms) => ms.toFixed(3)),
-      ),
-  );
-  const speed = `${((1000 * TICK_SECONDS) / frame.meanMs).toFixed(2)} × real time on ${adapter}`;
-  return [row('ms a tick', ['mean', 'p95', 'max']), ...rows, speed].join('\n');
 }

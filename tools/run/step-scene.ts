@@ -8,7 +8,7 @@ import type { SceneOptions } from '../cli/scene-options.ts';
 import { warn, withProgress } from '../cli/terminal.ts';
 import { recordEmg } from './record-emg.ts';
 import { recordSaturation } from './record-saturation.ts';
-import { recordSkin } from './record-skin.ts';
+import { recordSkin, recordSkinning } from './record-skin.ts';
 import { recordTissue } from './record-tissue.ts';
 import { recordTracking } from './record-tracking.ts';
 import type { Recorder, Run } from './recorder.ts';
@@ -21,6 +21,7 @@ const FIGURES: readonly ((run: Run) => Recorder | Promise<Recorder>)[] = [
   recordSaturation,
   recordEmg,
   recordTissue,
+  recordSkinning,
   recordSkin,
 ];
 

@@ -2,7 +2,7 @@ import { SKIN_RANGES } from '../../../api/limits.ts';
 import { type Colour, FULL_STRAIN, muscleColour, strainColour } from '../../../api/palette.ts';
 import type { Colouring } from '../../../api/three/colour-ramp.ts';
 import { BACKEND_CHOICES } from '../../../engine/simulation/tissue/backend.ts';
-import { TIERS } from '../../../engine/simulation/tissue/quality.ts';
+import { TIERS, type Tier } from '../../../engine/simulation/tissue/quality.ts';
 import { tissueSettings } from '../../../engine/simulation/tissue/settings.ts';
 import { listAnimations, showFileNames, watchFiles } from './dropped-files.ts';
 import type { LoadedScene } from './loaded-scene.ts';
@@ -67,6 +67,10 @@ export class Controls {
     return { ...switches, ...numbers, colouring: this.field('colouring').value } as DisplayOptions;
   }
 
+  get quality(): Tier {
+    return this.field('quality').value as Tier;
+  }
+
   /** Shows what was asked for: before it loads, and again once a change has been refused. */
   showLoadOptions(options: LoadOptions): void {
     const { scene, backend, animations = [], animation = '', compare = false } = options;
@@ -93,12 +97,13 @@ export class Controls {
     if (hasTissue !== this.hadTissue) this.field('lines').checked = !hasTissue;
     this.hadTissue = hasTissue;
 
-    const { skin, character, gain, fat } = options;
-    const asked = JSON.stringify([skin, character, gain, isLearned]);
+    const { skin, character, gain, jiggle, fat } = options;
+    const asked = JSON.stringify([skin, character, gain, jiggle, isLearned]);
     if (asked !== this.skinAsked) {
-      this.showSkin(isLearned || [skin, character, gain, fat].some((option) => option !== undefined));
+      this.showSkin(isLearned || [skin, character, gain, jiggle, fat].some((option) => option !== undefined));
       this.field('gain').max = `${Math.max(gain ?? 0, MOST_GAIN)}`;
       this.field('gain').value = `${gain ?? SKIN_RANGES.gain.usual}`;
+      this.field('jiggle').value = `${jiggle ?? SKIN_RANGES.jiggle.usual}`;
     }
     this.skinAsked = asked;
     this.field('fat').value = `${fat ?? SKIN_RANGES.fat.usual}`;

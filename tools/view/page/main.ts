@@ -1,3 +1,4 @@
+import { showBenchmark } from './benchmark-dialog.ts';
 import { Controls } from './controls.ts';
 import { element, showError, showProgress, showWarning } from './notices.ts';
 import { watchPointer } from './pointer.ts';
@@ -30,6 +31,11 @@ const viewer = new Viewer(viewport, controls, scenes[0]);
 element('play').onclick = () => viewer.play();
 element('step').onclick = () => viewer.step();
 element('restart').onclick = () => viewer.load();
+element('measure').onclick = () => {
+  // Playing would take its share of the GPU.
+  viewer.play(false);
+  showBenchmark(viewer.loader.options.scene, controls.quality, device);
+};
 const bulge = element<HTMLInputElement>('bulge');
 bulge.oninput = () => viewer.setBulge(bulge.valueAsNumber);
 watchShortcuts({ ' ': element('play'), '.': element('step'), r: element('restart') });

@@ -13,7 +13,7 @@ export function watchShortcuts(buttons: Record<string, HTMLElement | undefined>)
     isTabbing ||= key === 'Tab';
     const button = buttons[key.toLowerCase()];
     const isTaken = key === ' ' && isTabbing && target instanceof HTMLInputElement && target.type === 'checkbox';
-    if (!button || isTaken || ctrlKey || metaKey || altKey) return;
+    if (!button || isTaken || document.querySelector(':modal') || ctrlKey || metaKey || altKey) return;
     // A menu acts as a key goes down, and a button as it comes up.
     event.preventDefault();
     if (type === 'keydown' && (!repeat || key === '.')) button.click();

@@ -358,7 +358,7 @@ test('keys work after any control, the profiler opens paused, and a small window
   expect(errors).toEqual([]);
 });
 
-test("on WebGPU it solves on the renderer's device, and picks there too", async (context) => {
+test("on WebGPU it solves on the renderer's device, picks there, and gives a benchmark to copy", async (context) => {
   const { page, errors } = await openPage(context, { webgpu: true, size: SIZE });
   await page.goto(
     `${await startViewer(writeArmScene(scratchFolder(), {}, { tissue: { substeps: 1 } }), '--backend', 'gpu')}?paused`,
@@ -366,5 +366,16 @@ test("on WebGPU it solves on the renderer's device, and picks there too", async 
   await waitForText(page, 'status', 'Drawn with WebGPU');
   expect(await page.textContent('#status')).toContain('GPU:');
   await clickMuscle(page);
+
+  const hosts = new Set<string>();
+  page.on('request', (request) => hosts.add(`${request.method()} ${new URL(request.url()).host}`));
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.locator('#measure').dispatchEvent('click');
+  await page.click('#copy');
+  await waitForText(page, 'copy', 'Copied');
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  expect(copied).toMatch(/^Fascicle .*: scene\.json at low quality\nAdapter: .*\(software\)\nIt is a software adapter/);
+  expect(copied).toMatch(/^Agrees with the CPU: 0\.\d+ mm rms.*^solve-tissue +\d/ms);
+  expect([...hosts]).toEqual([`GET ${new URL(page.url()).host}`]);
   expect(errors).toEqual([]);
 });
