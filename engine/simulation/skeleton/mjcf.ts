@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../core/geometry/vectors.ts';
-import { CALIBRATED, PHYSICS_REVISION } from '../../core/physics-revision.ts';
+import { FIRM_TOES, PHYSICS_REVISION } from '../../core/physics-revision.ts';
 import { SKELETON_STEP } from '../../core/time.ts';
 import { childrenOf } from './dofs.ts';
 import type { Figure, Joint } from './figure.ts';
@@ -18,7 +18,7 @@ const WATER = 'gravity="0 0 0" density="1000" viscosity="0.001"';
 
 /** How a bone's contacts give. A toe is a sole that hangs from another. */
 export function softnessOf({ bones }: Figure, bone: number, revision: number): typeof PADDED {
-  return revision >= CALIBRATED && bones[bone].contact && bones[bones[bone].parent]?.contact ? FIRM : PADDED;
+  return revision >= FIRM_TOES && bones[bone].contact && bones[bones[bone].parent]?.contact ? FIRM : PADDED;
 }
 
 /**
