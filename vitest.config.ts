@@ -1,7 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { bindImports } from './tools/testing/bind-imports.ts';
 
 export default defineConfig({
+  plugins: [bindImports],
   test: {
     testTimeout: 300_000,
     hookTimeout: 300_000,

@@ -9,6 +9,7 @@ import { buildStamp } from './builder-stamp.ts';
 import { buildWasm, buildWgsl, WASM_KERNELS } from './kernels.ts';
 import { NODE_ENTRIES } from './node-entries.ts';
 import { notePackages, writeNotices } from './notices.ts';
+import { hashSources, SOURCES_FILE } from './sources.js';
 
 const BROWSER_ENTRIES = {
   index: 'api/browser/index.ts',
@@ -64,7 +65,6 @@ async function writeSceneSchema(): Promise<void> {
 }
 
 const steps: Record<string, () => Promise<void>> = {
-  ...Object.fromEntries(Object.keys(WASM_KERNELS).map((name) => [name, () => buildWasm(name)])),
   wgsl: buildWgsl,
   stamp: buildStamp,
   bundle: bundleNode,
@@ -77,5 +77,9 @@ const steps: Record<string, () => Promise<void>> = {
 
 // `npm run build -- tissue bundle` runs just those steps. `--fresh` first clears away the chunks of earlier builds.
 const asked = process.argv.slice(2).filter((word) => word !== '--fresh');
-if (process.argv.includes('--fresh')) await rm('dist', { recursive: true, force: true });
-for (const name of asked.length > 0 ? asked : Object.keys(steps)) await steps[name]();
+const names = asked.length > 0 ? asked : Object.keys({ ...WASM_KERNELS, ...steps });
+const sources = asked.length === 0 && hashSources();
+await rm(process.argv.includes('--fresh') ? 'dist' : SOURCES_FILE, { recursive: true, force: true });
+await buildWasm(names.filter((name) => name in WASM_KERNELS));
+for (const name of names) if (!(name in WASM_KERNELS)) await steps[name]();
+if (sources) await writeFile(SOURCES_FILE, sources);

@@ -10,7 +10,7 @@ import * as tuning from '../../shaders/tuning.ts';
 
 // Kernels become source modules under shaders/generated, so that no bundler has to find a .wasm or .wgsl file.
 
-const COMPILER = resolve('node_modules/assemblyscript/bin/asc.js');
+const COMPILER = resolve('tools/build/compile-kernels.js');
 const PAGES_IN_4_GIB = 65536;
 const THREADED = ['--enable', 'threads', '--sharedMemory', '--maximumMemory', `${PAGES_IN_4_GIB}`];
 
@@ -22,15 +22,21 @@ export const WASM_KERNELS: Record<string, readonly string[]> = {
   tissue: [...THREADED, '--noExportMemory'],
 };
 
-/** The compiler gets a process of its own, since tsx would spend ten seconds on rewriting it. */
-export async function buildWasm(name: string): Promise<void> {
+export async function buildWasm(names: readonly string[]): Promise<void> {
+  if (names.length === 0) return;
   const folder = await mkdtemp(join(tmpdir(), 'fascicle-kernels-'));
   try {
     await copySources(folder);
     const options = ['-O3', '--noAssert', '--runtime', 'stub', '--enable', 'simd', '--importMemory'];
-    const args = [`shaders/wasm/${name}/index.ts`, '--outFile', 'kernel.wasm', ...options, ...WASM_KERNELS[name]];
-    execFileSync(process.execPath, [COMPILER, ...args], { cwd: folder, stdio: 'pipe' });
-    await writeModule(`${name}-wasm`, await readFile(join(folder, 'kernel.wasm'), 'base64'));
+    const argsOf = (name: string) => [
+      `shaders/wasm/${name}/index.ts`,
+      '--outFile',
+      `${name}.wasm`,
+      ...options,
+      ...WASM_KERNELS[name],
+    ];
+    execFileSync(process.execPath, [COMPILER, JSON.stringify(names.map(argsOf))], { cwd: folder, stdio: 'pipe' });
+    for (const name of names) await writeModule(`${name}-wasm`, await readFile(join(folder, `${name}.wasm`), 'base64'));
   } finally {
     await rm(folder, { recursive: true });
   }

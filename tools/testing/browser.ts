@@ -62,10 +62,13 @@ type Pixel = { x: number; y: number; red: number; green: number; blue: number };
 /** What the page shows, row by row. Channels are from 0 to 255. */
 export async function readPixels(page: Page): Promise<Pixel[]> {
   const { data, width, height } = PNG.sync.read(await page.screenshot());
-  return Array.from({ length: width * height }, (_, i) => {
-    const [red, green, blue] = data.subarray(4 * i);
-    return { x: i % width, y: Math.floor(i / width), red, green, blue };
-  });
+  return Array.from({ length: width * height }, (_, i) => ({
+    x: i % width,
+    y: Math.floor(i / width),
+    red: data[4 * i],
+    green: data[4 * i + 1],
+    blue: data[4 * i + 2],
+  }));
 }
 
 /** Of the colour of a muscle near rest, in any light. */
