@@ -47,10 +47,13 @@ test('an entry with one wrong byte is built anew', async () => {
   expect([await wasBuilt(source), await wasBuilt(source)]).toEqual([true, false]);
 });
 
-test('old entries make way, and other files stay', async () => {
+test('unused entries make way, and other files stay', async () => {
+  await wasBuilt(source);
+  await utimes(join(folder, (await readdir(folder))[0]), 0, 0);
   const names = [...Array.from({ length: 30 }, (_, i) => `${String(i).padStart(64, '0')}.cached-body`), 'notes.txt'];
   for (const name of names) await writeFile(join(folder, name), '').then(() => utimes(join(folder, name), 1, 1));
   await wasBuilt(source);
+  await wasBuilt(source, 'medium');
   expect(await readdir(folder)).toHaveLength(25);
   expect(await readdir(folder)).toContain('notes.txt');
   expect(await wasBuilt(source)).toBe(false);

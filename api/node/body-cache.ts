@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
@@ -27,7 +27,11 @@ export async function cachedBody(source: BodySource | GeneratedSource, options: 
   const path = join(folder, `${hashOf([BUILDER_STAMP, options.quality, inputs])}.cached-body`);
   const entry = await readFile(path).catch(() => Buffer.alloc(0));
   const stored = entry.subarray(CHECKSUM_BYTES);
-  if (checksum(stored).equals(entry.subarray(0, CHECKSUM_BYTES))) return readBody(stored, path);
+  if (checksum(stored).equals(entry.subarray(0, CHECKSUM_BYTES))) {
+    // The time marks it as in use. A cache that is read-only still serves.
+    await utimes(path, new Date(), new Date()).catch(() => {});
+    return readBody(stored, path);
+  }
 
   const { buildBody } = await import('../../engine/authoring/anatomy/build.ts');
   const body = await buildBody({ ...('generate' in source ? await source.generate() : source), ...options });
@@ -56,7 +60,7 @@ function hashOf(inputs: unknown): string {
   return checksum(Buffer.from(json)).toString('hex');
 }
 
-/** Adds an entry, and drops the oldest ones. */
+/** Adds an entry, and drops those that have gone unused the longest. */
 async function store(folder: string, path: string, bytes: Uint8Array): Promise<void> {
   await mkdir(folder, { recursive: true });
   await writeFileAtomic(path, Buffer.concat([checksum(bytes), bytes]));

@@ -165,7 +165,7 @@ test('a rig’s root stays between the feet in a squat, so that heels weighted t
 test('baking keeps a character’s size, materials, morph targets and props', async () => {
   const [given, file] = ['given.glb', 'baked.glb'].map((name) => join(scratchFolder(), name));
   writeFileSync(given, await glbOf({ awkward: true }));
-  const options = ['--seconds', '0.2', '--error', '0.01', '--backend', 'cpu', '--threads', '1'];
+  const options = ['--seconds', '0.2', '--error', '0.01', '--quality', 'learned'];
   expect(fascicle(['bake', 'walk', '--character', given, '--out', file, ...options]).stderr).not.toMatch(/error|warn/);
   const bytes = readFileSync(file);
   expect((await validateBytes(bytes)).issues.messages.filter(({ severity }) => severity === 0)).toEqual([]);
@@ -180,7 +180,7 @@ test('baking keeps a character’s size, materials, morph targets and props', as
   const mixer = new AnimationMixer(scene);
   mixer.clipAction(animations[0]).play();
   mixer.setTime(0.1);
-  const view = await SkinView.create(await runtime.spawn('walk'), { model: plain });
+  const view = await SkinView.create(await runtime.spawn('walk', { quality: 'learned' }), { model: plain });
   view.scale.setScalar(1 / view.skin.scale);
   stepFor(runtime, 6);
   for (const name of ['upper', 'lower', 'shield', 'sword']) {
