@@ -42,7 +42,7 @@ test('in a keyed punch few muscles are at their limit, and the blow stands out f
     const atLimit = boxer.muscles.filter(({ activation }) => activation > 0.9).length;
     return { atLimit, triceps: activity(boxer, /^triceps.*_r$/), saturated: boxer.saturatedJoints.length > 0 };
   });
-  expect(Math.max(...ticks.map(({ atLimit }) => atLimit))).toBeLessThan(15);
+  expect(Math.max(...ticks.map(({ atLimit }) => atLimit))).toBeLessThan(0.05 * boxer.muscles.length);
   expect(Math.max(...ticks.map(({ triceps }) => triceps))).toBeGreaterThan(8 * ticks[2].triceps);
   expect([2, 10, 30].map((tick) => ticks[tick].saturated)).toEqual([false, true, false]);
 });

@@ -62,7 +62,7 @@ function findTorques(world: World, character: EntityId): void {
   support.apply(dynamics, level, poses, stencil, centreOfMass(figure, poses, centre), floor);
   vec3d.subtract(stream.rootVelocity(overGround), support.groundVelocity, overGround);
   if (support.ground && followsCalibrated(world, character)) {
-    rollOver(figure, poses, centre, overGround, support.ground, dynamics);
+    rollOver(figure, poses, centre, overGround, support.ground, dynamics, Musculoskeleton.revision[character]);
   }
   dynamics.finish(poses, torques);
   relieveMuscles(figure, Musculoskeleton.lines[character].routes.dofs, Skeleton.state[character].posture, torques);
@@ -76,7 +76,7 @@ function brace(world: World, character: EntityId): void {
   const loads = Skeleton.loads[character];
   const { ground, groundVelocity } = Following.support[character];
   braceForStops(figure, Following.stream[character].stencil, groundVelocity, tensions);
-  if (ground) braceForImpacts(figure, ground.forces, overGround, tensions);
+  if (ground) braceForImpacts(figure, ground.forces, overGround, tensions, Musculoskeleton.revision[character]);
   for (let bone = 0; bone < loads.length; bone++) {
     if (loads[bone] > 0) braceForLoad(figure, bone, GRAVITY * loads[bone], tensions);
   }

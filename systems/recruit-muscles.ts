@@ -1,4 +1,5 @@
 import { type EntityId, hasComponent } from 'bitecs';
+import { SYNERGIES } from '../engine/core/physics-revision.ts';
 import { recruitPromptly } from '../engine/simulation/assist/recruit.ts';
 import { ActivationSolver } from '../engine/simulation/control/activation-solver.ts';
 import { Coactivation } from '../engine/simulation/control/coactivation.ts';
@@ -30,7 +31,8 @@ function recruit(world: World, character: EntityId): Float64Array {
   const tensions = Musculoskeleton.tensions[character];
   if (followsCalibrated(world, character)) {
     const held = Musculoskeleton.held[character];
-    return Effort.of(lines.figure).recruit(lines, torques, tensions, held, forceLag(world, character));
+    const effort = Musculoskeleton.revision[character] < SYNERGIES ? Effort.byForceAlone : Effort.of;
+    return effort(lines.figure).recruit(lines, torques, tensions, activations, held, forceLag(world, character));
   }
   if (hasComponent(world, character, Tracker) || hasComponent(world, character, Fallen)) {
     return recruitPromptly(lines, torques, tensions, activations);

@@ -19,6 +19,10 @@ export interface Calibration {
   readonly force?: number;
   /** The normalised fibre length at which passive force sets in. */
   readonly slack?: number;
+  /** As in `Recruitment`. Least effort alone leans too hard on muscles that cross two joints. */
+  readonly cost?: number;
+  /** Its share of vastus lateralis' drive: these accept weight as one module (Clark et al. 2010). */
+  readonly withVasti?: number;
 }
 
 /**
@@ -37,17 +41,17 @@ export const TAUT =
 // biome-ignore format: a table
 export const CALIBRATIONS: Readonly<Record<string, Calibration>> = {
   gluteus_maximus: { hip: [[12, -13, -9], [-19, 18, -36]], slack: 1.3, fibre: 1.15 },
-  gluteus_medius: { hip: [[0, 1, -2], [7, -6, -14]] },
+  gluteus_medius: { hip: [[0, 1, -2], [7, -6, -14]], cost: 1.3 },
   piriformis: { hip: [[10, 17, 8], [1, 2, -9]] },
   iliacus: { hip: [[10, 8, 8], [17, -19, -12]], slack: 0.8, fibre: 1.25, force: 1.3 },
   psoas_major: { hip: [[7, 8, -8], [-4, -3, -8]], slack: 0.8, fibre: 1.1, force: 1.3 },
-  tensor_fasciae_latae: { hip: [[17, -13, 3], [20, -6, 5]], fibre: 1.3 },
+  tensor_fasciae_latae: { hip: [[17, -13, 3], [20, -6, 5]], fibre: 1.3, cost: 4, withVasti: 0.6 },
   adductor_brevis: { hip: [[3, 12, 2], [3, 2, -2]] },
   adductor_longus: { hip: [[1, 8, 3], [2, 0, -2]] },
   adductor_magnus: { hip: [[3, 11, 0], [0, 0, -2]] },
   gracilis: { hip: [[15, -21, -31], [0, -21, 2]], thighVia: [-38, 69, -30] },
   sartorius: { hip: [[-2, -7, -13], [-5, 1, -10]], knee: [[-5, 1, -12], [0, -19, -19]] },
-  rectus_femoris: { hip: [[-5, 12, -3], [-1, -3, -1]], knee: [[0, 0, 0], [-1, 0, 0]], slack: 1, fibre: 1.3 },
+  rectus_femoris: { hip: [[-5, 12, -3], [-1, -3, -1]], knee: [[0, 0, 0], [-1, 0, 0]], slack: 1, fibre: 1.3, cost: 4, withVasti: 0.25 },
   vastus_lateralis: { knee: [[1, -3, -7], [1, 1, -5]], slack: 1, fibre: 1.3 },
   vastus_medialis: { knee: [[1, -2, -6], [-1, 1, -5]], slack: 1, fibre: 1.3 },
   vastus_intermedius: { knee: [[0, -3, -4], [-1, 3, -4]], slack: 1, fibre: 1.3 },
@@ -55,8 +59,8 @@ export const CALIBRATIONS: Readonly<Record<string, Calibration>> = {
   biceps_femoris_short_head: { knee: [[0, 0, 0], [0, -14, 8]], thighVia: [35, 72, -32] },
   semitendinosus: { hip: [[8, -11, -3], [0, -16, -3]], thighVia: [-31, 113, -31], fibre: 1.2 },
   semimembranosus: { hip: [[14, -5, 2], [-13, -16, 1]], thighVia: [-23, 101, -33], fibre: 1.25 },
-  gastrocnemius_medial_head: { knee: [[0, 13, 16], [0, 0, -7]], shankVia: [-15, -51, -30], slack: 0.95 },
-  gastrocnemius_lateral_head: { knee: [[-11, 20, 8], [0, -3, -6]], shankVia: [23, -43, -36], slack: 0.95 },
+  gastrocnemius_medial_head: { knee: [[0, 13, 16], [0, 0, -7]], shankVia: [-15, -51, -30], slack: 0.95, cost: 1.5 },
+  gastrocnemius_lateral_head: { knee: [[-11, 20, 8], [0, -3, -6]], shankVia: [23, -43, -36], slack: 0.95, cost: 1.5 },
   tibialis_anterior: { ankle: [[-4, 3, 3], [0, -2, 9]] },
   tibialis_posterior: { ankle: [[-1, -5, -13], [-2, -12, 4]] },
   fibularis_longus: { ankle: [[-5, 2, 9], [1, 1, -1]] },

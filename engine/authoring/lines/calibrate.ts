@@ -47,7 +47,7 @@ function calibrateLine(figure: Figure, line: LineMuscle, calibration: Calibratio
   ] as const) {
     if (via) path.splice(firstBeyond(knee), 0, { bone, point: shift(centre, via) });
   }
-  const { fibre = 1, force = 1, slack = line.slackLength } = calibration;
+  const { fibre = 1, force = 1, slack = line.slackLength, cost = 1, withVasti } = calibration;
   const fibreLength = fibre * (pathLength(line.path) - line.tendonLength);
   const [tendonLength, optimalLength] = [pathLength(path) - fibreLength, fibre * line.optimalLength];
   return {
@@ -57,5 +57,6 @@ function calibrateLine(figure: Figure, line: LineMuscle, calibration: Calibratio
     tendonLength,
     optimalLength,
     slackLength: slack,
+    recruitment: { cost, synergist: withVasti ? [`vastus_lateralis_1_${side[0]}`, withVasti] : undefined },
   };
 }

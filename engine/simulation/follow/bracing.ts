@@ -1,6 +1,7 @@
 import { vec3d } from 'wgpu-matrix';
 import { posePoint } from '../../core/geometry/poses.ts';
 import { GRAVITY } from '../../core/math.ts';
+import { SYNERGIES } from '../../core/physics-revision.ts';
 import type { Figure } from '../skeleton/figure.ts';
 import { along } from '../skeleton/rotations.ts';
 import type { Stencil } from './inverse-dynamics.ts';
@@ -12,9 +13,11 @@ import type { Stencil } from './inverse-dynamics.ts';
 const FULL_BRACE = 0.7;
 /**
  * What gives half of that: the slowing of a limb's end (m/s²), the power that a support takes out of the body (W), and an
- * outside force (N). A walker's step has about half of the first two.
+ * outside force (N). A walker's step has about half of the first, and two thirds of the second.
  */
-const HALF_BRACE = { stop: 55, impact: 200, load: 30 * GRAVITY };
+const HALF_BRACE = { stop: 55, impact: 150, load: 30 * GRAVITY };
+/** Before `SYNERGIES`. */
+const EARLIER_IMPACT = 200;
 /** A hand or a foot is stiffened by this share of its limb's tension, and a joint of the trunk by this share. */
 const SHARE = { end: 0.3, trunk: 0.5 };
 
@@ -44,9 +47,11 @@ export function braceForImpacts(
   forces: Float64Array,
   velocity: Float64Array,
   tensions: Float64Array,
+  revision: number,
 ): void {
+  const half = revision < SYNERGIES ? EARLIER_IMPACT : HALF_BRACE.impact;
   for (let bone = 0; bone < tensions.length; bone++) {
-    brace(figure, bone, -along(velocity, forces, 3 * bone) / HALF_BRACE.impact, tensions);
+    brace(figure, bone, -along(velocity, forces, 3 * bone) / half, tensions);
   }
 }
 

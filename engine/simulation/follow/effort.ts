@@ -3,7 +3,7 @@ import { dofGains } from '../control/gains.ts';
 import { LeastActivation } from '../lines/least-activation.ts';
 import type { Lines } from '../lines/lines.ts';
 import { mainJoints } from '../lines/main-joints.ts';
-import { type Figure, perFigure } from '../skeleton/figure.ts';
+import { type Figure, perFigure, type Recruitment } from '../skeleton/figure.ts';
 
 /** Up to this activation a joint's muscles give all that is asked. What is asked beyond it is fitted into the rest. */
 const LINEAR_RANGE = 0.7;
@@ -15,15 +15,34 @@ const LINEAR_RANGE = 0.7;
  */
 export class Effort {
   /** It keeps nothing between calls, so the characters of one figure share one. */
-  static readonly of = perFigure((figure) => new Effort(figure));
+  static readonly of = perFigure(
+    (figure) =>
+      new Effort(
+        figure,
+        figure.lines.map(({ recruitment }) => recruitment),
+      ),
+  );
+  /** As it was before `SYNERGIES`. */
+  static readonly byForceAlone = perFigure((figure) => new Effort(figure, []));
+  private readonly solver: LeastActivation;
+  private readonly synergies: readonly { line: number; leader: number; share: number }[];
   private readonly wanted: Float64Array;
-  private readonly noTones: Float64Array;
+  private readonly tones: Float64Array;
   private readonly peaks: Float64Array;
   private readonly excitations: Float64Array;
 
-  private constructor(figure: Figure) {
+  private constructor(figure: Figure, recruitments: readonly (Recruitment | undefined)[]) {
+    this.solver = new LeastActivation(
+      figure,
+      recruitments.map((recruitment) => recruitment?.cost ?? 1),
+    );
+    this.synergies = recruitments.flatMap((recruitment, line) => {
+      const [name, share = 0] = recruitment?.synergist ?? [];
+      const leader = name ? figure.lines.findIndex((other) => other.name === name) : -1;
+      return leader < 0 ? [] : [{ line, leader, share }];
+    });
     this.wanted = new Float64Array(dofGains(figure).length);
-    this.noTones = new Float64Array(figure.lines.length);
+    this.tones = new Float64Array(figure.lines.length);
     this.peaks = new Float64Array(figure.bones.length);
     this.excitations = new Float64Array(figure.lines.length);
   }
@@ -36,16 +55,18 @@ export class Effort {
     lines: Lines,
     desiredTorques: Float64Array,
     tensions: Float64Array,
+    activations: Float64Array,
     held: Float64Array,
     lag: number,
   ): Float64Array {
-    const { wanted, excitations } = this;
+    const { wanted, tones, excitations } = this;
     const { figure } = lines;
     const coactivations = Coactivation.of(figure).estimate(tensions);
     lines.torques(coactivations, wanted);
     for (let dof = 0; dof < wanted.length; dof++) wanted[dof] = desiredTorques[dof] - wanted[dof];
     for (let line = 0; line < held.length; line++) excitations[line] = held[line] - coactivations[line];
-    LeastActivation.of(figure).solve(lines, wanted, this.noTones, excitations, excitations);
+    for (const { line, leader, share } of this.synergies) tones[line] = share * activations[leader];
+    this.solver.solve(lines, wanted, tones, excitations, excitations);
 
     const joints = mainJoints(figure);
     const peaks = this.peaks.fill(LINEAR_RANGE);

@@ -29,12 +29,13 @@ export class LeastActivation {
   private readonly demands: Float64Array;
   private readonly nextDemands: Float64Array;
 
-  private constructor(figure: Figure) {
+  /** @param costs What each line's c is multiplied by. */
+  constructor(figure: Figure, costs: readonly number[] = []) {
     this.torqueScales = Float64Array.from(dofGains(figure), ({ torqueScale }) => torqueScale);
     const { length } = this.torqueScales;
     const forces = Float64Array.from(figure.lines, ({ peakForce }) => Math.max(peakForce, 1));
     const unit = 2 * mean(forces);
-    this.eases = forces.map((force) => unit / force);
+    this.eases = forces.map((force, line) => unit / force / (costs[line] ?? 1));
     this.hessian = new Float64Array(length ** 2);
     this.assembled = new Int8Array(figure.lines.length);
     [this.multipliers, this.next, this.rightSide] = [0, 1, 2].map(() => new Float64Array(length));

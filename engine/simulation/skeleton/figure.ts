@@ -76,8 +76,17 @@ export interface LineMuscle {
   readonly tendonLength: number;
   /** The normalised fibre length at which passive force sets in: 1, unless it is given. */
   readonly slackLength?: number;
+  readonly recruitment?: Recruitment;
   /** From origin to insertion. */
   readonly path: readonly Waypoint[];
+}
+
+/** How a posed skeleton calls on a line, where that is not by its force alone. */
+export interface Recruitment {
+  /** Its activation costs this many times as much, so others are called on first. */
+  readonly cost: number;
+  /** The name of a line whose drive it shares, and how much of that line's activation it takes at no cost. */
+  readonly synergist?: readonly [line: string, share: number];
 }
 
 export interface Waypoint {
