@@ -1,14 +1,17 @@
 import { existsSync } from 'node:fs';
+import { z } from 'zod';
 import { MAX_MEGABYTES } from '../../api/limits.ts';
 import { readInput } from '../../api/node/platform.ts';
 import { InputError } from '../../engine/core/errors.ts';
 import { type Poses, restPoses } from '../../engine/core/geometry/poses.ts';
+import { readJson } from '../../engine/formats/json.ts';
 import { readSafetensors, writeSafetensors } from '../../engine/formats/safetensors.ts';
 import type { Body } from '../../engine/simulation/anatomy/body.ts';
 import { createRetargeter } from '../../engine/simulation/anatomy/retarget.ts';
 import type { Figure } from '../../engine/simulation/skeleton/figure.ts';
 import { poseFigure } from '../../engine/simulation/skeleton/kinematics.ts';
 import type { Drape } from '../../engine/simulation/skin/drape.ts';
+import type { TissueSettings } from '../../engine/simulation/tissue/settings.ts';
 import type { Tissue } from '../../engine/simulation/tissue/tissue.ts';
 import { writeOutput } from '../cli/output.ts';
 import { Random } from '../train/random.ts';
@@ -19,6 +22,20 @@ export const EFFORTS_A_POSE = 2;
 const EFFORT_TICKS = 8;
 const FORMAT = 'fascicle-distillation';
 const VERSION = '1';
+/** The settings that decide where tissue comes to rest. The others only say how it gets there, and their defaults may change. */
+const RESTING: (keyof TissueSettings)[] = [
+  'multigrid',
+  'collision',
+  'fibres',
+  'density',
+  'gravity',
+  'shearModulus',
+  'bulkModulus',
+  'volumeFeedback',
+  'tendonModulus',
+  'fibreCohesion',
+  'contactStiffness',
+];
 
 export interface SampleInput {
   /** The figure's. */
@@ -67,6 +84,9 @@ export async function loadLabels(file: string, subject: string): Promise<Float32
   if (!existsSync(file)) throw refuse('there is no such checkpoint');
   const { tensors, metadata } = readSafetensors(await readInput(file, MAX_MEGABYTES.body), file);
   if (metadata.format !== FORMAT || metadata.version !== VERSION) throw refuse('it is not a checkpoint of `distill`');
-  if (metadata.subject !== subject) throw refuse('it was made for another body, other tissue settings or another seed');
+  const [theirs, ours] = [metadata.subject ?? '', subject].map((text) =>
+    JSON.stringify(readJson(text, file, z.unknown()), RESTING),
+  );
+  if (theirs !== ours) throw refuse('it was made for another body, other tissue settings or another seed');
   return Object.values(tensors).map(({ data }) => data as Float32Array);
 }

@@ -41,3 +41,13 @@ function muscleCentres({ mesh }: Character): Record<string, number[]> {
     mesh.muscles.map(({ name, first, count }) => [name, [0, 1, 2].map((axis) => centre(first, count, axis))]),
   );
 }
+
+/** Of every 40th vertex of a skin, in a bent pose with its biceps tensed: millimetres from its place in the model. */
+export async function readSkin(runtime: Runtime): Promise<number[]> {
+  const [character] = runtime.characters;
+  const { meshes, model } = await character.addSkin();
+  for (const muscle of character.muscles) muscle.override = Number(muscle.name.startsWith('biceps'));
+  for (let tick = 0; tick < 30; tick++) runtime.step();
+  const moves = meshes[0].positions.map((x, i) => 1000 * (x - model.meshes[0].positions[i]));
+  return [...moves].filter((_, i) => i % (3 * 40) < 3);
+}

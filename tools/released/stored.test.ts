@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fascicle, scratchFolder } from '../testing/cli.ts';
 import { openRuntime } from '../testing/runtime.ts';
-import { readTwice } from './readings.ts';
+import { readSkin, readTwice } from './readings.ts';
 
 // Version 0.1.0 wrote or read each of these files, and gave the `.readings` of each scene. Never make them again:
 // they stand for what its users have stored. Each snapshot was taken during a push, with a load and two altered muscles.
@@ -66,4 +66,22 @@ test('training goes on from a checkpoint, with its seed and its count', () => {
   const options = ['--out', out, '--resume', '--minutes', '0.001', '--threads', '1', '--json'];
   const { stdout } = fascicle(['train', stored('trained.json'), ...options]);
   expect(JSON.parse(stdout)).toMatchObject({ seed: 7, samples: 8192, best: { survived: 1 } });
+});
+
+// These were written when learned models first came, by `distill learned.json --samples 40 --seed 3`.
+test('a learned model moves its skin as it did', async () => {
+  const { runtime, readings } = await spawn('learned');
+  expect(Math.max(...readings)).toBeGreaterThan(4);
+  expect(gap(await readSkin(runtime), readings), 'mm').toBeLessThan(0.1);
+});
+
+test('distilling goes on from a checkpoint, whose labels still belong to their poses, but not with another seed', () => {
+  const out = join(scratchFolder(), 'flesh.safetensors');
+  copyFileSync(stored('flesh.safetensors.checkpoint'), `${out}.checkpoint`);
+  const options = ['--out', out, '--resume', '--samples', '20', '--backend', 'cpu', '--threads', '1', '--json'];
+  const distill = (seed: string) => fascicle(['distill', stored('learned.json'), ...options, '--seed', seed]);
+  const { stdout, stderr } = distill('3');
+  expect(stderr).not.toContain('checkpoint');
+  expect(JSON.parse(stdout)).toMatchObject({ samples: 40, whole: { errorMm: expect.closeTo(0.84, 1) } });
+  expect(distill('4')).toMatchObject({ status: 2, stderr: expect.stringContaining('another seed') });
 });
