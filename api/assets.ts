@@ -1,7 +1,7 @@
 import type { BuildOptions } from '../engine/authoring/anatomy/build.ts';
 import { once } from '../engine/core/once.ts';
 import type { Disturbances } from '../engine/simulation/control/controller.ts';
-import type { Reflexes } from '../engine/simulation/modes.ts';
+import type { Player, Reflexes } from '../engine/simulation/modes.ts';
 import type { Motion } from '../engine/simulation/motion/motion.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import { compileMultibody, type MultibodyModel } from '../engine/simulation/skeleton/multibody.ts';
@@ -18,6 +18,7 @@ export class Assets {
   private readonly scenes = new Map<string, Promise<Scene>>();
   private readonly multibodies = new Map<Figure, Promise<MultibodyModel>>();
   private readonly reflexSets = new Map<SceneCharacter, Promise<Reflexes>>();
+  private readonly players = new Map<SceneCharacter, Promise<Player>>();
   private readonly givenClips = new WeakMap<Uint8Array, number>();
   private clipsGiven = 0;
   private readonly controllers = new Map<Motion, Map<string, Promise<LoadedController>>>();
@@ -52,11 +53,20 @@ export class Assets {
   /** Undefined for a character that has no controller. */
   controller(character: SceneCharacter, planned: Disturbances): Promise<LoadedController> | undefined {
     const { controllerFile: file, motion } = character;
-    if (!file) return undefined;
+    if (!file || character.description.playable) return undefined;
     const ofMotion = this.controllers.get(motion) ?? new Map<string, Promise<LoadedController>>();
     this.controllers.set(motion, ofMotion);
     return once(ofMotion, file, async () =>
       (await import('./load-controller.ts')).loadController(this.platform, file, character, planned, this.onWarning),
+    );
+  }
+
+  /** Undefined for a character that is not playable. */
+  player(character: SceneCharacter): Promise<Player> | undefined {
+    const { controllerFile: file, unloaded, description } = character;
+    if (!file || !description.playable) return undefined;
+    return once(this.players, character, async () =>
+      (await import('./load-player.ts')).loadPlayer(this.platform, unloaded, file),
     );
   }
 
@@ -92,6 +102,7 @@ export class Assets {
       this.multibodies,
       this.reflexSets,
       this.controllers,
+      this.players,
       this.anatomies,
       this.learnedModels,
     ])

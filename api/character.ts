@@ -140,7 +140,10 @@ export class Character {
     }
   }
 
-  /** From 0 to 1: the share of the cap that the assist on its root may use. It is 0 without one. */
+  /**
+   * From 0 to 1: the share of the cap that the assist on its root may use. It is 0 without one. A playable character has
+   * one only from a fall until it is up again, and what is set here is for then.
+   */
   get assist(): number {
     const { Assist } = this.components;
     return hasComponent(this.living().world, this.id, Assist) ? Assist.share[this.id] : 0;
@@ -148,7 +151,8 @@ export class Character {
 
   set assist(share: number) {
     this.assistShare = checkNumber(`${this.name}: assist`, share, 0, 1);
-    if (!this.posed) setAssist(this.living().world, this.id, share);
+    if (this.playable) this.components.Gait.assistShare[this.id] = share;
+    if (!this.posed && !(this.playable && this.state === 'upright')) setAssist(this.living().world, this.id, share);
   }
 
   /** Where it touched the level or another character in the last tick. The next tick uses the same objects again. */
@@ -168,7 +172,23 @@ export class Character {
     return this.components.Playback.course[this.id].heading;
   }
 
-  /** Turns it towards a heading by the shorter way round, at 30° a second. */
+  /** Whether it takes `move`, as the character of the scene `play` does. */
+  get playable(): boolean {
+    return hasComponent(this.living().world, this.id, this.components.Gait);
+  }
+
+  /**
+   * Has a playable character turn to face a way and go there, until the next call. [0, 0] stops it.
+   * @param velocity Over the ground, x and z, m/s. A speed above 3.2 is taken as 3.2.
+   */
+  move(velocity: ArrayLike<number>): void {
+    const place = `${this.name}: move`;
+    if (!this.playable) throw new InputError(place, 'it is not playable', 'Spawn the scene `play`, or one like it.');
+    if (velocity?.length !== 2) throw new InputError(place, 'its velocity is not two numbers', 'Give [x, z], in m/s.');
+    this.components.Command.velocity[this.id].set([0, 1].map((k) => checkNumber(`${place}[${k}]`, velocity[k])));
+  }
+
+  /** Turns it towards a heading by the shorter way round, at 30° a second. A playable one turns faster, while it stands. */
   steer(heading: number): void {
     this.components.Playback.course[this.id].wanted = checkNumber(`${this.name}: steer`, heading);
     if (this.living().steers || this.warnedOfSteering || heading === this.heading) return;
@@ -347,7 +367,7 @@ export class Character {
   }
 
   private checkFollows(place: string): void {
-    if (this.skeleton !== 'simulated') return;
+    if (this.skeleton !== 'simulated' && !this.playable) return;
     const remedy = 'Spawn the scene `follow`, or one whose `skeleton` is posed or assisted.';
     throw new InputError(place, 'its skeleton is simulated', remedy);
   }

@@ -7,7 +7,7 @@ import { TICKS_PER_SECOND, wholeActions } from '../engine/core/time.ts';
 import { readSnapshot, writeSnapshot } from '../engine/formats/snapshot-file.ts';
 import { learnedSource, setFlesh, solverSource } from '../engine/simulation/flesh-sources.ts';
 import { levelBytes } from '../engine/simulation/level/snapshot.ts';
-import type { Reflexes } from '../engine/simulation/modes.ts';
+import type { Player, Reflexes } from '../engine/simulation/modes.ts';
 import { placeMotion } from '../engine/simulation/motion/motion.ts';
 import type { MultibodyModel } from '../engine/simulation/skeleton/multibody.ts';
 import { loadWorld, saveWorld } from '../engine/simulation/snapshot.ts';
@@ -46,6 +46,7 @@ interface Built {
   readonly networks: LoadedController | undefined;
   readonly physics: MultibodyModel | undefined;
   readonly reflexes: Reflexes | undefined;
+  readonly player: Player | undefined;
   readonly flesh: FleshSource | undefined;
 }
 
@@ -354,11 +355,12 @@ export class Runtime {
     const { assets } = this;
     const [networks, physics] = await Promise.all([assets.controller(source, scene.training), assets.physics(source)]);
     const flesh = scene.tissue.enabled ? await this.loadFlesh(scene, source, scene.quality, onProgress) : undefined;
-    const reflexes = source.description.skeleton === 'assisted' ? await assets.reflexes(source) : undefined;
-    return { source, networks, physics, reflexes, flesh };
+    const player = await assets.player(source);
+    const reflexes = player || source.description.skeleton === 'assisted' ? await assets.reflexes(source) : undefined;
+    return { source, networks, physics, reflexes, player, flesh };
   }
 
-  private add(scene: Scene, { source, networks, physics, reflexes }: Built, placement: Placement): Character {
+  private add(scene: Scene, { source, networks, physics, reflexes, player }: Built, placement: Placement): Character {
     const { figure, description } = source;
     const { position: [x, z] = [0, 0], heading, start = description.start } = placement;
     const played = wholeActions(start);
@@ -373,6 +375,7 @@ export class Runtime {
       physics,
       reflexes,
       networks,
+      player,
       revision: scene.physicsRevision,
     };
     const character: Character = new Character(spawnCharacter(this.world, parts), {

@@ -9,11 +9,16 @@ import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import type { BackendChoice } from '../engine/simulation/tissue/backend.ts';
 import type { Tier } from '../engine/simulation/tissue/quality.ts';
 import type { TissueSettings } from '../engine/simulation/tissue/settings.ts';
-import { type CharacterDescription, sceneSchema, type TrainingDescription } from '../scenes/schema.ts';
+import {
+  type CharacterDescription,
+  sceneSchema,
+  type TrainingDescription,
+  type WrittenCharacter,
+} from '../scenes/schema.ts';
 import { MAX_MEGABYTES } from './limits.ts';
 import { loadFigure } from './load-figure.ts';
 import { type ClipBytes, loadMotion, resolveClip } from './load-motion.ts';
-import { type Platform, readText } from './platform.ts';
+import { type Platform, readText, SHIPPED } from './platform.ts';
 
 /** A scene file with its figures and clips read in. Nothing is simulated yet. */
 export interface Scene {
@@ -96,11 +101,12 @@ export async function loadScene(
   };
   const characters: SceneCharacter[] = [];
   for (const [index, written] of scene.characters.entries()) {
-    const description = overrideSkeleton(written, overrides, `${file} characters[${index}]`);
+    const place = `${file} characters[${index}]`;
+    const description = overrideSkeleton(settlePlayable(written, overrides, place), overrides, place);
     const { figure: source, loads, medium } = description;
     const unloaded = await share(source, () => loadFigure(platform, source, file));
     const figure = await share([source, loads, medium], () => {
-      const loaded = applyLoads(unloaded, loads, `${file} characters[${index}].loads`);
+      const loaded = applyLoads(unloaded, loads, `${place}.loads`);
       return { ...scaleStrength(loaded, overrides.strength ?? 1), submerged: medium === 'water' };
     });
     const playing = overrideClip(platform, description, file, overrides);
@@ -114,9 +120,10 @@ export async function loadScene(
         : description[key] && platform.resolve(description[key], file);
     const [controllerFile, learnedFile] = [fileOf('controller'), fileOf('learnedModel')];
     const bare = { ...figure, bones: unloaded.bones };
-    const unloadedMotion = controllerFile
-      ? await share([source, [], medium, playing], () => loadMotion(platform, bare, playing, bytes))
-      : motion;
+    const unloadedMotion =
+      controllerFile && !description.playable
+        ? await share([source, [], medium, playing], () => loadMotion(platform, bare, playing, bytes))
+        : motion;
     const anatomyFile = description.anatomy && platform.resolve(description.anatomy, file);
     characters.push({
       description,
@@ -180,6 +187,24 @@ function overrideClip(
     ground: overrides.ground ?? clip.ground,
     posed,
   };
+}
+
+/** A playable character has no clip of its own. Made posed or assisted, it plays the walk that its gait is based on. */
+function settlePlayable(written: WrittenCharacter, overrides: SceneOverrides, place: string): CharacterDescription {
+  const { clip, figure, skeleton, medium, controller = `${SHIPPED}assets/controllers/play.safetensors` } = written;
+  if (!written.playable) {
+    if (clip) return { ...written, clip };
+    throw new InputError(`${place}.clip`, 'it is missing', 'Give a clip, or make the character `playable`.');
+  }
+  const playable = (overrides.skeleton ?? skeleton) === 'simulated';
+  const refuse = (problem: string, remedy: string) => new InputError(place, `a playable character ${problem}`, remedy);
+  if (clip || (playable && overrides.clip)) throw refuse('makes its own steps', 'Leave out the clip.');
+  if (skeleton !== 'simulated') throw refuse(`cannot be ${skeleton}`, 'Leave out `skeleton`.');
+  if (medium !== 'air') throw refuse('cannot swim', 'Leave out `medium`.');
+  if (figure.source !== 'human' || figure.region !== 'whole') {
+    throw refuse('must be a whole built-in human', 'Give that as its `figure`, of any build.');
+  }
+  return { ...written, playable, controller, clip: { file: `${SHIPPED}assets/clips/walk.json` } };
 }
 
 function overrideSkeleton(

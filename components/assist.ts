@@ -17,3 +17,5 @@ export interface AssistTotals {
   torque: number;
   peakTorque: number;
 }
+
+export const createAssistTotals = (): AssistTotals => ({ steps: 0, force: 0, peakForce: 0, torque: 0, peakTorque: 0 });

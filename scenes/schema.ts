@@ -52,7 +52,8 @@ const emgSchema = z.strictObject({
 const characterSchema = z.strictObject({
   name: z.string().min(1),
   figure: figureSchema,
-  clip: clipSchema,
+  clip: clipSchema.optional(),
+  playable: z.boolean().default(false),
   skeleton: z.enum(SKELETONS).default('simulated'),
   getUp: z.array(path).min(1).max(8).optional(),
   controller: path.optional(),
@@ -100,5 +101,6 @@ export const sceneSchema = z.strictObject({
 export type FigureDescription = z.output<typeof figureSchema>;
 export type ClipDescription = z.output<typeof clipSchema>;
 export type EmgDescription = z.output<typeof emgSchema>;
-export type CharacterDescription = z.output<typeof characterSchema>;
+export type WrittenCharacter = z.output<typeof characterSchema>;
+export type CharacterDescription = WrittenCharacter & { clip: ClipDescription };
 export type TrainingDescription = z.output<typeof trainingSchema>;

@@ -16,7 +16,7 @@ const SLACK = { stiffening: 0.3, dampingTime: 0.1, contactTrust: 0.15 };
 export const desireTorques: System = {
   name: 'desire-torques',
   run(world) {
-    const { Controller, DesiredTorque, Physics, Reference, Tracker } = world.components;
+    const { Controller, DesiredTorque, Gait, Physics, Reference, Tracker } = world.components;
     for (const character of simulated(world)) {
       const present = Reference.goals[character][world.substep];
       const target = Reference.goals[character][world.substep + 1];
@@ -31,6 +31,8 @@ export const desireTorques: System = {
         tracking.stiffening = STIFFENING.eased + Tracker.strain[character] * (STIFFENING.strained - STIFFENING.eased);
         torques.set(Tracker.torques[character]);
         pd.addTracking(target, offsets, torques, state === 'falling' ? BREAKING_FALL : tracking);
+      } else if (hasComponent(world, character, Gait)) {
+        Gait.stepper[character].drive.add(pd, world.substep, present, target, offsets, torques);
       } else if (hasComponent(world, character, Controller)) {
         const feedForward = Controller.feedForward[character];
         feedForward.add(present, target, offsets, torques);

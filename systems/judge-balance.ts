@@ -4,6 +4,7 @@ import { clamp } from '../engine/core/math.ts';
 import { SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../engine/core/time.ts';
 import { type CharacterState, enterState, hasFallen, stateOf } from '../engine/simulation/assist/falls.ts';
 import { clipSeconds } from '../engine/simulation/motion/clip.ts';
+import { enterPlayedState } from '../engine/simulation/play/falls.ts';
 import { standingQuery } from '../engine/simulation/queries.ts';
 import { standsOnFloor } from '../engine/simulation/skeleton/figure.ts';
 import { floorClearance } from '../engine/simulation/skeleton/kinematics.ts';
@@ -39,7 +40,8 @@ export const judgeBalance: System = {
       }
       const state = stateOf(world, character);
       const next = nextState(world, character, state);
-      if (next !== state) enterState(world, character, next);
+      const isPlayed = hasComponent(world, character, world.components.Gait);
+      if (next !== state) (isPlayed ? enterPlayedState : enterState)(world, character, next);
       if (!hasComponent(world, character, Assist)) continue;
       const poise = Assist.poise[character] + TICK_SECONDS / POISE.recovery - shock(world, character);
       Assist.poise[character] = next === 'falling' || next === 'down' ? 0 : clamp(poise, 0, 1);

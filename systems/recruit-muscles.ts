@@ -24,7 +24,7 @@ export const recruitMuscles: System = {
 };
 
 function recruit(world: World, character: EntityId): Float64Array {
-  const { Controller, DesiredTorque, Fallen, Musculoskeleton, Reference, Skeleton, Tracker } = world.components;
+  const { Controller, DesiredTorque, Fallen, Gait, Musculoskeleton, Reference, Skeleton, Tracker } = world.components;
   const lines = Musculoskeleton.lines[character];
   const torques = DesiredTorque.torques[character];
   const activations = Musculoskeleton.activations[character];
@@ -36,6 +36,9 @@ function recruit(world: World, character: EntityId): Float64Array {
   }
   if (hasComponent(world, character, Tracker) || hasComponent(world, character, Fallen)) {
     return recruitPromptly(lines, torques, tensions, activations);
+  }
+  if (hasComponent(world, character, Gait)) {
+    return Gait.stepper[character].recruiter.recruit(lines, torques, tensions, activations);
   }
   const coactivations = Coactivation.of(lines.figure).balance(lines, tensions);
   if (!hasComponent(world, character, Controller)) {

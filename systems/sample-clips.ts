@@ -16,13 +16,14 @@ const tracking = standingQuery('Playback', 'Tracker', 'Reflexes');
 export const sampleClips: System = {
   name: 'sample-clips',
   run(world) {
-    const { Fallen, Following, Playback, Reference, Reflexes, Skeleton, Tracker } = world.components;
+    const { Fallen, Following, Gait, Playback, Reference, Reflexes, Skeleton, Tracker } = world.components;
     for (const character of playing(world)) {
+      if (hasComponent(world, character, Gait)) continue;
       Playback.course[character].advance(TICK_SECONDS);
       Playback.phase[character] = clipPhase(Playback.motion[character].target, clipTime(world, character));
     }
     for (const character of simulated(world)) {
-      if (hasComponent(world, character, Tracker)) continue;
+      if (hasComponent(world, character, Tracker) || hasComponent(world, character, Gait)) continue;
       const goals = Reference.goals[character];
       for (let step = 0; step < goals.length; step++) {
         const time = clipTime(world, character) + step * SKELETON_STEP;

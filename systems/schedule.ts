@@ -15,6 +15,7 @@ import { inferPolicy } from './infer-policy.ts';
 import { judgeBalance } from './judge-balance.ts';
 import { measureTendons } from './measure-tendons.ts';
 import { moveColliders } from './move-colliders.ts';
+import { planSteps } from './plan-steps.ts';
 import { planTorques } from './plan-torques.ts';
 import { poseAnatomy } from './pose-anatomy.ts';
 import { recruitMuscles } from './recruit-muscles.ts';
@@ -29,6 +30,7 @@ import { tenseJoints } from './tense-joints.ts';
 export const CONTROL_SCHEDULE: Schedule = [
   moveColliders,
   sampleClips,
+  planSteps,
   aimTrackers,
   inferPolicy,
   tenseJoints,

@@ -1,5 +1,6 @@
 import { type EntityId, hasComponent } from 'bitecs';
 import { vec3d } from 'wgpu-matrix';
+import { createAssistTotals } from '../../components/assist.ts';
 import { SKELETON_STEPS_PER_TICK } from '../core/time.ts';
 import { beginHandover } from './assist/handover.ts';
 import { FeedForward } from './control/feed-forward.ts';
@@ -12,9 +13,13 @@ import { isLocked } from './follow/ligaments.ts';
 import { PoseStream } from './follow/pose-stream.ts';
 import { Support } from './follow/support.ts';
 import { Lines } from './lines/lines.ts';
-import { listDofs } from './skeleton/dofs.ts';
+import type { GaitPolicy } from './play/policy.ts';
+import type { Stepper } from './play/stepper.ts';
+import { type Dof, listDofs } from './skeleton/dofs.ts';
 import { atRevision, type Figure } from './skeleton/figure.ts';
+import { findLigaments } from './skeleton/ligaments.ts';
 import { Multibody, type MultibodyModel } from './skeleton/multibody.ts';
+import type { Placement } from './skeleton/placement.ts';
 import { attach, detach, type Row, rowOf, type World } from './world.ts';
 
 // The components that say how a character moves. They come and go between ticks, and its `Skeleton` and muscles go on.
@@ -24,6 +29,13 @@ export interface Networks {
   readonly muscleNetwork: MuscleNetwork;
 }
 
+/** What makes a figure playable. It is loaded only for those that are. */
+export interface Player {
+  createStepper(multibody: Multibody, placement: Placement): Stepper;
+  readonly policy: GaitPolicy | undefined;
+}
+
+type Following = Row<World['components']['Following']>;
 export type Reflexes = Row<World['components']['Reflexes']>;
 
 /** Hands the skeleton to physics, as it now stands and moves. */
@@ -41,14 +53,19 @@ export function makeSimulated(world: World, character: EntityId, model: Multibod
 
 /** Hands a character that has `Reflexes` to physics, to track its clip or its host with an assist. */
 export function makeAssisted(world: World, character: EntityId, share = 1): void {
-  const { DesiredTorque, Following, Host, Reflexes, Skeleton, Tracker } = world.components;
-  const { figure, state } = rowOf(Skeleton, character);
-  const following = hasComponent(world, character, Following)
-    ? rowOf(Following, character)
-    : startFollowing(figure, state.posture);
+  const { Following, Host, Reflexes } = world.components;
+  const following = hasComponent(world, character, Following) ? rowOf(Following, character) : undefined;
   const host = hasComponent(world, character, Host) && rowOf(Host, character);
   makeSimulated(world, character, Reflexes.model[character]);
   if (host) attach(world, character, Host, host);
+  attachTracker(world, character, share, following);
+}
+
+/** For a simulated character. @param followed What it had as a posed one. */
+export function attachTracker(world: World, character: EntityId, share: number, followed?: Following): void {
+  const { DesiredTorque, Skeleton, Tracker } = world.components;
+  const { figure, state } = rowOf(Skeleton, character);
+  const following = followed ?? startFollowing(figure, state.posture);
   attach(world, character, Tracker, {
     ...following,
     aim: state.posture.slice(),
@@ -67,8 +84,7 @@ export function makeAssisted(world: World, character: EntityId, share = 1): void
 export function setAssist(world: World, character: EntityId, share: number): void {
   const { Assist } = world.components;
   if (!hasComponent(world, character, Assist)) {
-    const totals = { steps: 0, force: 0, peakForce: 0, torque: 0, peakTorque: 0 };
-    attach(world, character, Assist, { share, poise: 1, wrench: new Float64Array(6), totals });
+    attach(world, character, Assist, { share, poise: 1, wrench: new Float64Array(6), totals: createAssistTotals() });
   }
   Assist.share[character] = share;
 }
@@ -100,6 +116,19 @@ export function addController(world: World, character: EntityId, networks: Netwo
   attach(world, character, Controller, { ...networks, feedForward });
 }
 
+/** For a simulated character, which then stands until it is told to move. */
+export function makePlayable(world: World, character: EntityId, { createStepper, policy }: Player): void {
+  const { Command, Gait, Musculoskeleton, Physics } = world.components;
+  const [multibody, lines] = [Physics.multibody[character], Musculoskeleton.lines[character]];
+  const stepper = createStepper(multibody, lines.placement);
+  // Muscles that had to keep an ankle from twisting would all pull against each other.
+  const isHeld = (dof: Dof) => isLocked(lines.figure, dof);
+  lines.lock(isHeld);
+  multibody.ligaments = findLigaments(lines.figure, isHeld, stepper.walker.mass);
+  attach(world, character, Gait, { stepper, policy, assistShare: 1, assistTotals: createAssistTotals() });
+  attach(world, character, Command, { velocity: new Float64Array(2) });
+}
+
 /** Puts a character under a revision of the physics, with the lines that its figure then had. */
 export function setRevision(world: World, character: EntityId, revision: number): void {
   const { Following, Musculoskeleton, Physics, Skeleton } = world.components;
@@ -125,7 +154,7 @@ export function setHost(world: World, character: EntityId, host: Row<World['comp
   if (tracks) Tracker.misplaced[character] = true;
 }
 
-function startFollowing(figure: Figure, posture: Float64Array): Row<World['components']['Following']> {
+function startFollowing(figure: Figure, posture: Float64Array): Following {
   const stream = new PoseStream(figure);
   stream.restart(posture);
   const dofs = listDofs(figure);

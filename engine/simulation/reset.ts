@@ -3,6 +3,8 @@ import { vec3d } from 'wgpu-matrix';
 import { NO_OVERRIDE } from '../../components/tendon.ts';
 import { SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../core/time.ts';
 import { clipBelt } from './assist/treadmill.ts';
+import { takeBackAssist } from './play/falls.ts';
+import { levelOf } from './queries.ts';
 import { floorClearance, type MotionState, poseFigure } from './skeleton/kinematics.ts';
 import { detach, rowOf, type World } from './world.ts';
 
@@ -33,10 +35,14 @@ export function recoverCharacter(world: World, character: EntityId): void {
 
 /** Starts afresh from `start`, with slack muscles. Pushes end, but loads stay. */
 function resetCharacter(world: World, character: EntityId, start: MotionState): void {
-  const { Character, Following, Musculoskeleton, Physics, Playback, Reference, Skeleton, Tendon } = world.components;
+  const { Character, Following, Gait, Musculoskeleton, Physics, Playback, Reference, Skeleton, Tendon } =
+    world.components;
   const { figure, state, poses, pushes } = rowOf(Skeleton, character);
   pushes.pending = [];
-  if (hasComponent(world, character, Physics)) {
+  if (hasComponent(world, character, Gait)) {
+    takeBackAssist(world, character);
+    Gait.stepper[character].place(levelOf(world), Playback.course[character].heading, start.posture);
+  } else if (hasComponent(world, character, Physics)) {
     const { placed } = Playback.motion[character].target;
     const keepsHeight = placed || hasComponent(world, character, world.components.Tracker);
     Physics.multibody[character].reset(start, keepsHeight ? 0 : -floorClearance(figure, start.posture));

@@ -77,9 +77,10 @@ export function loadWorld(world: World, characters: readonly EntityId[], snapsho
 }
 
 function describe(world: World, character: EntityId, reactions: SavedReactions): string {
-  const { Character, Playback, Reflexes } = world.components;
+  const { Character, Gait, Playback, Reflexes } = world.components;
   const tissue = tissueOf(world, character);
-  const moved = hasComponent(world, character, Reflexes) ? 'assisted bones' : 'bones';
+  const assisted = hasComponent(world, character, Reflexes) ? 'assisted bones' : 'bones';
+  const moved = hasComponent(world, character, Gait) ? 'playable bones' : assisted;
   const facts = [
     `${Character.bones[character].length} ${wouldBePosed(world, character, reactions) ? 'posed bones' : moved}`,
     `${Character.tendons[character].length} lines`,

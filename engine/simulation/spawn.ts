@@ -4,7 +4,16 @@ import { POSE_STRIDE } from '../core/geometry/poses.ts';
 import { PHYSICS_REVISION } from '../core/physics-revision.ts';
 import { SKELETON_STEPS_PER_TICK } from '../core/time.ts';
 import { Lines } from './lines/lines.ts';
-import { addController, makeAssisted, makePosed, makeSimulated, type Networks, type Reflexes } from './modes.ts';
+import {
+  addController,
+  makeAssisted,
+  makePlayable,
+  makePosed,
+  makeSimulated,
+  type Networks,
+  type Player,
+  type Reflexes,
+} from './modes.ts';
 import { Course, restGoal } from './motion/course.ts';
 import type { Motion } from './motion/motion.ts';
 import { startClip } from './reset.ts';
@@ -24,9 +33,11 @@ export interface CharacterParts {
   readonly played?: number;
   /** With this it is simulated, and without it posed. */
   readonly physics?: MultibodyModel;
-  /** With these it is assisted. */
+  /** With these it is assisted, or if it is playable, gets up by itself. */
   readonly reflexes?: Reflexes;
   readonly networks?: Networks;
+  /** With this it is played: it makes its own steps, and its clip says only where it starts. */
+  readonly player?: Player;
   /** Of the physics, where there is no controller to say. The default is the latest. */
   readonly revision?: number;
 }
@@ -59,12 +70,12 @@ export function spawnCharacter(world: World, parts: CharacterParts): EntityId {
   const goals = Array.from({ length: SKELETON_STEPS_PER_TICK + 1 }, () => restGoal(figure));
   attach(world, character, Reference, { goals, offsets: new Float64Array(velocity.length) });
   attach(world, character, DesiredTorque, { torques: new Float64Array(dofs.length), dofs });
-  if (parts.reflexes) {
-    attach(world, character, world.components.Reflexes, parts.reflexes);
-    makeAssisted(world, character);
-  } else if (physics) makeSimulated(world, character, physics);
+  if (parts.reflexes) attach(world, character, world.components.Reflexes, parts.reflexes);
+  if (parts.reflexes && !parts.player) makeAssisted(world, character);
+  else if (physics) makeSimulated(world, character, physics);
   else makePosed(world, character);
   if (networks) addController(world, character, networks);
+  if (parts.player) makePlayable(world, character, parts.player);
 
   startClip(world, character, played);
   const drawn = { lastPosture: posture.slice(), posture: posture.slice(), poses: skeleton.poses.slice() };

@@ -12,6 +12,7 @@ import { createAssist } from '../../components/assist.ts';
 import { createBone } from '../../components/bone.ts';
 import { createCharacter } from '../../components/character.ts';
 import { createCollider } from '../../components/collider.ts';
+import { createCommand } from '../../components/command.ts';
 import { createConstraints } from '../../components/constraints.ts';
 import { createContacts } from '../../components/contacts.ts';
 import { createController } from '../../components/controller.ts';
@@ -20,6 +21,7 @@ import { createDisplay } from '../../components/display.ts';
 import { createFallen } from '../../components/fallen.ts';
 import { createFibers } from '../../components/fibers.ts';
 import { createFollowing } from '../../components/following.ts';
+import { createGait } from '../../components/gait.ts';
 import { createHandover } from '../../components/handover.ts';
 import { createHost } from '../../components/host.ts';
 import { createLearned } from '../../components/learned.ts';
@@ -48,6 +50,8 @@ import type { Lines } from './lines/lines.ts';
 import type { Clip } from './motion/clip.ts';
 import type { Course, Goal } from './motion/course.ts';
 import type { Motion } from './motion/motion.ts';
+import type { GaitPolicy } from './play/policy.ts';
+import type { Stepper } from './play/stepper.ts';
 import type { Figure } from './skeleton/figure.ts';
 import type { MotionState } from './skeleton/kinematics.ts';
 import type { Multibody, MultibodyModel } from './skeleton/multibody.ts';
@@ -85,6 +89,8 @@ export function createWorld() {
       Host: createHost<HostPose>(),
       Physics: createPhysics<Multibody, StablePd>(),
       Controller: createController<Policy, MuscleNetwork, FeedForward>(),
+      Command: createCommand(),
+      Gait: createGait<Stepper, GaitPolicy>(),
       Tracker: createTracker<PoseStream, InverseDynamics, Support>(),
       Assist: createAssist(),
       Reflexes: createReflexes<MultibodyModel, Clip>(),

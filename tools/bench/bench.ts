@@ -15,6 +15,8 @@ export interface BenchOptions {
   readonly quality: Quality;
   readonly threads?: number;
   readonly seeds?: number;
+  readonly only?: 'assisted' | 'playable';
+  readonly controller?: string;
 }
 
 export interface BenchResult {

@@ -5,6 +5,7 @@ export const NODE_ENTRIES = {
   'job-worker': 'api/node/job-worker.ts',
   'probe-gpu': 'api/node/probe-gpu.ts',
   'tissue-worker': 'api/node/tissue-worker.ts',
+  'play-worker': 'tools/train/play/worker.ts',
   'train-worker': 'tools/train/worker.ts',
   'view-worker': 'tools/view/body-worker.ts',
 };

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { Argument, type Command } from 'commander';
+import { Argument, type Command, Option } from 'commander';
 import { MAX_THREADS } from '../../scenes/schema.ts';
 import type { Bench, BenchOptions } from '../bench/bench.ts';
 import { integerIn, numberIn } from './numbers.ts';
@@ -19,7 +19,7 @@ const BENCHES: Record<string, () => Promise<Bench>> = {
   frame: async () => (await import('../bench/frame.ts')).benchFrame,
   gait: async () => (await import('../bench/gait/bench.ts')).benchGait,
   train: async () => (await import('../bench/train.ts')).benchTrain,
-  play: async () => (await import('../bench/play.ts')).benchPlay,
+  play: async () => (await import('../bench/play-parts.ts')).benchPlay,
   policy: async () => (await import('../bench/policy.ts')).benchPolicy,
 };
 
@@ -41,6 +41,8 @@ export function register(program: Command): void {
     .addOption(solverQualityOption().default('low'))
     .option('--threads <n>', 'CPU threads (default: one a core)', integerIn(1, MAX_THREADS))
     .option('--seeds <n>', 'for train: how many times to learn from scratch (default: 3)', integerIn(0, 100))
+    .addOption(new Option('--only <kind>', 'for play: one kind of character').choices(['assisted', 'playable']))
+    .option('--controller <file>', 'for play: another controller, as `train play` wrote it')
     .option('--plots <dir>', 'write its plots here, as SVG')
     .option('--json', 'print one JSON object, and nothing else')
     .action(async (name: string, options: BenchOptions & { plots?: string; json?: boolean }) => {

@@ -2,10 +2,11 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../../engine/core/errors.ts';
 import { OUTPUTS, type Output, type RunOptions } from '../run/options.ts';
 import { integerIn } from './numbers.ts';
-import { steppingCommand } from './scene-options.ts';
+import { moveOption, steppingCommand } from './scene-options.ts';
 
 export function register(program: Command): void {
   steppingCommand(program, 'run')
+    .addOption(moveOption())
     .description('step a scene without a window, and print its report')
     .option('--out <dir>', 'write report.json, and what --save lists, here')
     .option('--save <list>', `any of ${OUTPUTS.join(',')}`, parseOutputs)

@@ -9,6 +9,8 @@ import { integerIn, numberIn } from './numbers.ts';
 
 export interface SceneOptions extends SceneOverrides {
   readonly json?: boolean;
+  /** The velocity that playable characters are given, x and z, m/s. */
+  readonly move?: readonly [number, number];
   readonly skin?: boolean;
   /** The path of a rigged glTF file. */
   readonly character?: string;
@@ -89,6 +91,14 @@ export function qualityOption(): Option {
 
 export function solverQualityOption(): Option {
   return new Option('--quality <level>', 'how finely the muscles are meshed').choices(QUALITIES);
+}
+
+export function moveOption(): Option {
+  return new Option('--move <x,z>', 'the velocity for a playable character, m/s, such as 0,1.4').argParser((text) => {
+    const velocity = text.split(',').map((part) => (part.trim() === '' ? Number.NaN : Number(part)));
+    if (velocity.length === 2 && velocity.every(Number.isFinite)) return velocity;
+    throw new InvalidArgumentError('Give two numbers, such as 0,1.4.');
+  });
 }
 
 function parseRange(text: string): [number, number] {

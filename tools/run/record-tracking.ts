@@ -1,6 +1,6 @@
 import { hasComponent } from 'bitecs';
 import { mean } from '../../engine/core/math.ts';
-import { TICK_SECONDS } from '../../engine/core/time.ts';
+import { SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../../engine/core/time.ts';
 import { stateOf } from '../../engine/simulation/assist/falls.ts';
 import { Score, type Tracking } from '../../engine/simulation/control/score.ts';
 import type { World } from '../../engine/simulation/world.ts';
@@ -9,7 +9,7 @@ import { endsAction, type Recorder, type Run } from './recorder.ts';
 import type { Report } from './report.ts';
 
 export function recordTracking({ scene, runtime, characters }: Run): Recorder {
-  const { Character, Playback, Musculoskeleton, Skeleton } = runtime.world.components;
+  const { Character, Gait, Playback, Musculoskeleton, Reference, Skeleton } = runtime.world.components;
   const watched = characters.map((character) => {
     const skeleton = rowOf(Skeleton, character);
     const { posture } = skeleton.state;
@@ -26,7 +26,9 @@ export function recordTracking({ scene, runtime, characters }: Run): Recorder {
   return {
     record(tick) {
       for (const { score, character } of watched) {
-        if (endsAction(tick)) score.sample((tick - Playback.startTick[character]) * TICK_SECONDS);
+        if (!hasComponent(runtime.world, character, Gait)) {
+          if (endsAction(tick)) score.sample((tick - Playback.startTick[character]) * TICK_SECONDS);
+        } else if (tick > 0) score.compare(Reference.goals[character][SKELETON_STEPS_PER_TICK]);
         score.fell ||= stateOf(runtime.world, character) !== 'upright';
       }
     },
@@ -52,9 +54,13 @@ export function recordTracking({ scene, runtime, characters }: Run): Recorder {
 }
 
 function assistOf(world: World, character: number): Report['characters'][number]['assist'] {
-  const { Assist } = world.components;
-  const totals = hasComponent(world, character, Assist) ? Assist.totals[character] : undefined;
-  if (!totals?.steps) return { meanForce: 0, peakForce: 0, meanTorque: 0, peakTorque: 0 };
-  const { steps, force, peakForce, torque, peakTorque } = totals;
+  const { Assist, Gait, Musculoskeleton } = world.components;
+  const isPlayed = hasComponent(world, character, Gait);
+  const totals = isPlayed
+    ? Gait.assistTotals[character]
+    : hasComponent(world, character, Assist) && Assist.totals[character];
+  if (!totals || totals.steps === 0) return { meanForce: 0, peakForce: 0, meanTorque: 0, peakTorque: 0 };
+  const { force, peakForce, torque, peakTorque } = totals;
+  const { steps } = isPlayed ? Musculoskeleton.totals[character] : totals;
   return { meanForce: force / steps, peakForce, meanTorque: torque / steps, peakTorque };
 }

@@ -2,6 +2,7 @@ import { nodePlatform } from '../../api/node/platform.ts';
 import type { Fault } from '../../api/options.ts';
 import { Runtime } from '../../api/runtime.ts';
 import { loadScene } from '../../api/scene.ts';
+import { InputError } from '../../engine/core/errors.ts';
 import { Profiler } from '../../engine/core/profiler.ts';
 import { TICK_SECONDS, TICKS_PER_ACTION } from '../../engine/core/time.ts';
 import type { SceneOptions } from '../cli/scene-options.ts';
@@ -39,6 +40,10 @@ export async function stepScene(
   const runtime = new Runtime(nodePlatform, { profiler, onWarning: warn, onFault: (fault) => faults.push(fault) });
   try {
     const characters = await withProgress('preparing', (onProgress) => runtime.load(scene, { onProgress }));
+    const players = characters.filter(({ playable }) => playable);
+    if (options.move && players.length === 0)
+      throw new InputError('--move', 'no character is playable', 'Run the scene `play`.');
+    for (const player of players) player.move(options.move ?? [0, 0]);
     const skins = await addSkins(characters);
     const run = { scene, runtime, characters: characters.map(({ entity }) => entity), skins };
     const recorders = await Promise.all([...figures, ...outputs].map((create) => create(run)));

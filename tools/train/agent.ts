@@ -1,19 +1,15 @@
 import { z } from 'zod';
-import { mean } from '../../engine/core/math.ts';
 import { PHYSICS_REVISION } from '../../engine/core/physics-revision.ts';
 import { type Controller, markClip, wasTrainedOn } from '../../engine/simulation/control/controller.ts';
 import { muscleInputs } from '../../engine/simulation/control/muscle-network.ts';
 import { Observer } from '../../engine/simulation/control/observer.ts';
 import { Learner } from '../../engine/simulation/networks/learner.ts';
 import { Random } from './random.ts';
-import { type Rows, splitRows } from './rows.ts';
+import type { Rows } from './rows.ts';
 import { SETTINGS } from './settings.ts';
+import { absorbObservations } from './statistics.ts';
 import type { Task } from './task.ts';
 
-/** Keeps an observation that hardly varies from being blown up. */
-const LEAST_VARIANCE = 1e-4;
-/** The observations' statistics forget what is older than about this many samples. */
-const STATISTICS_MEMORY = 1e6;
 /** What borrowed statistics count as, so that the borrowed policy's inputs change slowly. */
 const BORROWED_SAMPLES = 2e5;
 /** That of a line which EMG does not guide. Above 1, the first lines of a sweep leave some of the trim to the rest. */
@@ -111,16 +107,7 @@ export class Agent {
 
   /** Counts a round's samples, and pools their mean and spread with those so far. */
   absorb(observations: readonly Rows[]): void {
-    const rows = observations.flatMap(splitRows);
     const seen = this.history.samples + (this.history.borrowed ? BORROWED_SAMPLES : 0);
-    const share = rows.length / (rows.length + Math.min(seen, STATISTICS_MEMORY));
-    for (const [i, oldMean] of this.observationMean.entries()) {
-      const newMean = mean(rows.map((row) => row[i]));
-      const variance = mean(rows.map((row) => (row[i] - newMean) ** 2)) + LEAST_VARIANCE;
-      const oldVariance = this.observationSpread[i] ** 2 + share * (newMean - oldMean) ** 2;
-      this.observationMean[i] += share * (newMean - oldMean);
-      this.observationSpread[i] = Math.sqrt((1 - share) * oldVariance + share * variance);
-    }
-    this.history.samples += rows.length;
+    this.history.samples += absorbObservations(this, observations, seen);
   }
 }

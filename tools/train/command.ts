@@ -7,25 +7,17 @@ import { writeSafetensors } from '../../engine/formats/safetensors.ts';
 import { packController } from '../../engine/simulation/control/controller.ts';
 import { Learner } from '../../engine/simulation/networks/learner.ts';
 import { writeOutput } from '../cli/output.ts';
-import type { SceneOptions } from '../cli/scene-options.ts';
 import { printResult, warn, withProgress } from '../cli/terminal.ts';
 import { Agent, type Grade } from './agent.ts';
 import { restoreCheckpoint, writeCheckpoint } from './checkpoint.ts';
 import { Evaluator } from './evaluator.ts';
 import { htmlReport } from './html-report.ts';
+import type { TrainOptions } from './options.ts';
+import { trainPlayer } from './play/command.ts';
 import { review } from './review.ts';
 import { describeShortfall } from './shortfalls.ts';
 import { loadTask, readController } from './task.ts';
 import { train } from './train.ts';
-
-interface TrainOptions extends SceneOptions {
-  readonly out: string;
-  readonly resume?: boolean;
-  readonly from?: string;
-  readonly minutes?: number;
-  readonly seed: number;
-  readonly learner: 'wasm' | 'tfjs';
-}
 
 export async function trainScene(name: string, options: TrainOptions): Promise<void> {
   const [checkpoint, report] = [`${options.out}.checkpoint`, `${options.out}.html`];
@@ -34,9 +26,10 @@ export async function trainScene(name: string, options: TrainOptions): Promise<v
     throw new InputError(checkpoint, 'it holds earlier training', remedy);
   }
   const scene = await loadScene(nodePlatform, name, options, warn);
+  const Kind = options.learner === 'tfjs' ? await (await import('./tfjs-learner.ts')).loadTfjsLearner(warn) : Learner;
+  if (scene.characters[0].description.playable) return trainPlayer(scene, checkpoint, Kind, options);
   const { task, sites } = await loadTask(scene, options.clip !== undefined);
   if (scene.colliders.length > 0 || !scene.floor) warn("training is on the default floor, without the scene's level.");
-  const Kind = options.learner === 'tfjs' ? await (await import('./tfjs-learner.ts')).loadTfjsLearner(warn) : Learner;
   const agent = new Agent(task, options.seed, Kind);
   if (options.resume) restoreCheckpoint(agent, await readInput(checkpoint, MAX_MEGABYTES.controller), checkpoint);
   if (options.from) agent.borrow(await readController(options.from, task));

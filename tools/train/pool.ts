@@ -11,7 +11,7 @@ export function startWorker(task: Task): Worker {
 }
 
 /** Shares the environments between worker threads. The answers are the same for any number of them. */
-export class Pool {
+export class Pool<Weights = Controller, Explore = Exploration, Collected = Rollout> {
   private readonly seats: Seat[];
 
   constructor(
@@ -22,11 +22,11 @@ export class Pool {
     this.seats = Array.from({ length: Math.min(threads, SETTINGS.environments) }, () => seat(start()));
   }
 
-  collect(controller: Controller, explore: Exploration): Promise<Rollout[]> {
+  collect(controller: Weights, explore: Explore): Promise<Collected[]> {
     return this.share({ controller, explore });
   }
 
-  trials(controller: Controller): Promise<Trial[]> {
+  trials(controller: Weights): Promise<Trial[]> {
     return this.share({ controller });
   }
 
@@ -34,7 +34,7 @@ export class Pool {
     await Promise.all(this.seats.splice(0).map(({ worker }) => worker.terminate()));
   }
 
-  private async share<Answer>(request: Omit<Request, 'environments'>): Promise<Answer[]> {
+  private async share<Answer>(request: Omit<Request<Weights, Explore>, 'environments'>): Promise<Answer[]> {
     const all = [...Array(SETTINGS.environments).keys()];
     const each = all.length / this.seats.length;
     const answers = this.seats.map((_, i) =>
@@ -44,7 +44,7 @@ export class Pool {
   }
 
   /** A worker that dies is replaced, and its share begun again. A second death at the same work is no accident. */
-  private async ask<Answer>(index: number, request: Request): Promise<Answer[]> {
+  private async ask<Answer>(index: number, request: Request<Weights, Explore>): Promise<Answer[]> {
     try {
       return await this.seats[index].ask(request);
     } catch (error) {
@@ -59,7 +59,7 @@ export class Pool {
 interface Seat {
   readonly worker: Worker;
   /** Rejects if the worker has died, now or at any time before. */
-  ask<Answer>(request: Request): Promise<Answer>;
+  ask<Answer>(request: Request<unknown, unknown>): Promise<Answer>;
 }
 
 function seat(worker: Worker): Seat {

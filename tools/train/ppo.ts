@@ -1,5 +1,4 @@
-import type { Controller } from '../../engine/simulation/control/controller.ts';
-import { standardise } from '../../engine/simulation/control/policy.ts';
+import { type Statistics, standardise } from '../../engine/simulation/control/policy.ts';
 import type { Learner } from '../../engine/simulation/networks/learner.ts';
 import type { Random } from './random.ts';
 import type { Rollout } from './rollouts.ts';
@@ -15,6 +14,8 @@ const ACTION_LIMIT = 6;
 const ACTION_PENALTY = 0.1;
 const MAX_GRADIENT_NORM = 1;
 
+export type Experience = Omit<Rollout, 'muscleExamples'>;
+
 export interface Sample {
   /** The observation, standardised. */
   readonly input: Float32Array;
@@ -27,14 +28,15 @@ export interface Sample {
 }
 
 export function scoreRollouts(
-  rollouts: readonly Rollout[],
+  rollouts: readonly Experience[],
   critic: Learner,
-  controller: Controller,
+  statistics: Statistics,
   discount: number,
+  traceDecay: number = SETTINGS.traceDecay,
 ): Sample[] {
   const inputsOf = (observations: Rows) => {
     const inputs = splitRows({ ...observations, data: observations.data.slice() });
-    for (const input of inputs) standardise(controller, input, input);
+    for (const input of inputs) standardise(statistics, input, input);
     return inputs;
   };
   const samples = rollouts.flatMap((rollout) => {
@@ -45,6 +47,7 @@ export function scoreRollouts(
       values,
       estimateValues(critic, inputsOf(rollout.successors)),
       discount,
+      traceDecay,
     );
     return advantages.map((advantage, t) => ({
       input: inputs[t],
@@ -65,8 +68,8 @@ export function estimateAdvantages(
   values: readonly number[],
   nextValues: readonly number[],
   discount: number,
+  traceDecay: number = SETTINGS.traceDecay,
 ): number[] {
-  const { traceDecay } = SETTINGS;
   const advantages = rewards.map(() => 0);
   for (let t = rewards.length - 1; t >= 0; t--) {
     const surprise = rewards[t] + (outcomes[t] === 'failed' ? 0 : discount * nextValues[t]) - values[t];
@@ -76,9 +79,16 @@ export function estimateAdvantages(
 }
 
 /** @returns The mean KL divergence from the policy that acted, over the last epoch. */
-export function improvePolicy(actor: Learner, samples: Sample[], noise: number, rate: number, random: Random): number {
+export function improvePolicy(
+  actor: Learner,
+  samples: Sample[],
+  noise: number,
+  rate: number,
+  random: Random,
+  epochs: number = SETTINGS.epochs,
+): number {
   let divergence = 0;
-  for (let epoch = 0; epoch < SETTINGS.epochs; epoch++) {
+  for (let epoch = 0; epoch < epochs; epoch++) {
     divergence = 0;
     runEpoch(actor, samples, rate, random, (sample, mean, gradient) => {
       for (let i = 0; i < mean.length; i++) divergence += (mean[i] - sample.mean[i]) ** 2 / (2 * noise * noise);
@@ -88,8 +98,14 @@ export function improvePolicy(actor: Learner, samples: Sample[], noise: number, 
   return divergence / samples.length;
 }
 
-export function improveValue(critic: Learner, samples: Sample[], rate: number, random: Random): void {
-  for (let epoch = 0; epoch < SETTINGS.epochs; epoch++) {
+export function improveValue(
+  critic: Learner,
+  samples: Sample[],
+  rate: number,
+  random: Random,
+  epochs: number = SETTINGS.epochs,
+): void {
+  for (let epoch = 0; epoch < epochs; epoch++) {
     runEpoch(critic, samples, rate, random, (sample, output, gradient) => {
       gradient[0] = VALUE_SCALE * (VALUE_SCALE * output[0] - sample.value);
     });

@@ -5,10 +5,10 @@ import { type Exploration, Rollouts } from './rollouts.ts';
 import type { Task } from './task.ts';
 
 /** Without `explore`, the answer is a `Trial` for each environment; with it, a `Rollout`. */
-export interface Request {
-  readonly controller: Controller;
+export interface Request<Weights = Controller, Explore = Exploration> {
+  readonly controller: Weights;
   readonly environments: readonly number[];
-  readonly explore?: Exploration;
+  readonly explore?: Explore;
 }
 
 const task: Task = workerData;

@@ -54,7 +54,10 @@ export function cycleShare({ heelStrike }: Site, phase: number): number {
   return (phase - heelStrike + 1) % 1;
 }
 
-export function siteActivation({ lines, shares }: Site, activations: ArrayLike<number>): number {
+export function siteActivation(
+  { lines, shares }: Pick<Site, 'lines' | 'shares'>,
+  activations: ArrayLike<number>,
+): number {
   let mean = 0;
   for (let i = 0; i < lines.length; i++) mean += shares[i] * clamp(activations[lines[i]], 0, 1);
   return mean;

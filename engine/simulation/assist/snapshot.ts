@@ -1,15 +1,16 @@
 import { type EntityId, hasComponent } from 'bitecs';
 import { FALL_STATES } from '../../../components/fallen.ts';
 import { makeAssisted, makePosed, setAssist } from '../modes.ts';
+import { lendAssist, takeBackAssist } from '../play/falls.ts';
 import { attach, detach, type World } from '../world.ts';
 
-/** What an assist, a fall and a handover carry from tick to tick, by component. Version 0.1.0 had none of them. */
+/** What an assist, a fall, a handover and a stepper carry from tick to tick, by component. Version 0.1.0 had none of them. */
 export type SavedReactions = Partial<Record<(typeof SAVED)[number], Record<string, number | number[]>>>;
 
-const SAVED = ['Tracker', 'Assist', 'Fallen', 'Handover'] as const;
+const SAVED = ['Tracker', 'Assist', 'Fallen', 'Handover', 'Gait'] as const;
 
 export function saveReactions(world: World, character: EntityId): SavedReactions {
-  const { Assist, Fallen, Handover, Tracker } = world.components;
+  const { Assist, Command, Fallen, Gait, Handover, Tracker } = world.components;
   const at = character;
   const saved: SavedReactions = {};
   if (hasComponent(world, at, Tracker)) {
@@ -31,19 +32,29 @@ export function saveReactions(world: World, character: EntityId): SavedReactions
   if (hasComponent(world, at, Handover)) {
     saved.Handover = { offset: [...Handover.offset[at]], ticks: Handover.ticks[at], seconds: Handover.seconds[at] };
   }
+  if (hasComponent(world, at, Gait)) {
+    saved.Gait = { stepper: Gait.stepper[at].save(), command: [...Command.velocity[at]], share: Gait.assistShare[at] };
+  }
   return saved;
 }
 
 /** Whether a character would be posed once it had taken on the mode of a snapshot. One with no `Reflexes` cannot switch. */
 export function wouldBePosed(world: World, character: EntityId, saved: SavedReactions): boolean {
-  const { Following, Reflexes } = world.components;
-  return hasComponent(world, character, Reflexes) ? !saved.Tracker : hasComponent(world, character, Following);
+  const { Following, Gait, Reflexes } = world.components;
+  return hasComponent(world, character, Reflexes)
+    ? !saved.Tracker && !hasComponent(world, character, Gait)
+    : hasComponent(world, character, Following);
 }
 
 /** Also switches between posed and assisted, so it comes before the rest of a character is loaded. */
 export function loadReactions(world: World, character: EntityId, saved: SavedReactions): void {
-  const { Assist, Fallen, Handover, Physics, Reflexes, Tracker } = world.components;
-  if (hasComponent(world, character, Reflexes) && !saved.Tracker === hasComponent(world, character, Tracker)) {
+  const { Assist, Command, Fallen, Gait, Handover, Physics, Reflexes, Tracker } = world.components;
+  if (saved.Gait) {
+    Gait.stepper[character].load([saved.Gait.stepper].flat());
+    Command.velocity[character].set([saved.Gait.command].flat());
+    Gait.assistShare[character] = +saved.Gait.share;
+    (saved.Tracker ? lendAssist : takeBackAssist)(world, character);
+  } else if (hasComponent(world, character, Reflexes) && !saved.Tracker === hasComponent(world, character, Tracker)) {
     (saved.Tracker ? makeAssisted : makePosed)(world, character);
   }
   for (const component of [Fallen, Handover]) detach(world, character, component);

@@ -135,7 +135,7 @@ export function unpackTensor(
   throw new InputError(file, `"${name}" is not a tensor of ${shape.join(' × ')} finite numbers`, RETRAIN);
 }
 
-function packLayers(name: string, layers: readonly Layer[]): Record<string, Tensor> {
+export function packLayers(name: string, layers: readonly Layer[]): Record<string, Tensor> {
   const entries = layers.flatMap(({ weights, biases }, i) => [
     [`${name}.${i}.weights`, { shape: [weights.length / biases.length, biases.length], data: weights }],
     [`${name}.${i}.biases`, packVector(biases)],
@@ -143,7 +143,13 @@ function packLayers(name: string, layers: readonly Layer[]): Record<string, Tens
   return Object.fromEntries(entries);
 }
 
-function unpackLayers(tensors: TensorFile['tensors'], name: string, inputs: number, outputs: number, file: string) {
+export function unpackLayers(
+  tensors: TensorFile['tensors'],
+  name: string,
+  inputs: number,
+  outputs: number,
+  file: string,
+) {
   const sizes = [inputs];
   while (tensors[`${name}.${sizes.length}.weights`]) sizes.push(tensors[`${name}.${sizes.length}.weights`].shape[0]);
   sizes.push(outputs);

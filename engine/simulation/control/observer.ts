@@ -8,6 +8,8 @@ import { dofGains } from './gains.ts';
 import { TrackingError } from './tracking-error.ts';
 
 const HARMONICS = 4;
+/** An observation begins with the phase's harmonics, and then the root's height. */
+export const HEIGHT_AT = 2 * HARMONICS;
 /** For one unit of the policy's output: a force (N/kg), then a moment (N m/kg), to be got from the floor. */
 const PRESS_SCALE = [0.7, 1, 0.7, 0.25, 0.1, 0.25];
 const MIRRORED_PRESS = [true, false, false, false, true, true];

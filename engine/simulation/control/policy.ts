@@ -9,6 +9,8 @@ import { Observer } from './observer.ts';
 /** Standard deviations from the mean at which an observation is cut off. */
 const OBSERVATION_LIMIT = 5;
 
+export type Statistics = Pick<Controller, 'observationMean' | 'observationSpread'>;
+
 /** Keeps a figure on its clip by aiming its joints a little off it. It holds no state between actions. */
 export class Policy {
   readonly observer: Observer;
@@ -47,7 +49,7 @@ export class Policy {
 }
 
 export function standardise(
-  { observationMean, observationSpread }: Pick<Controller, 'observationMean' | 'observationSpread'>,
+  { observationMean, observationSpread }: Statistics,
   observation: Float32Array,
   out: Float32Array,
 ): void {

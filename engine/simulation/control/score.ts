@@ -38,9 +38,13 @@ export class Score {
 
   /** Compares the skeleton, as it is now, with the clip at `time`. */
   sample(time: number): void {
-    const { error, goal, sums } = this;
+    this.course.sample(this.clip, time, this.goal);
+    this.compare(this.goal);
+  }
+
+  compare(goal: Goal): void {
+    const { error, sums } = this;
     const { state } = this.skeleton;
-    this.course.sample(this.clip, time, goal);
     error.measure(state, goal);
     sums.samples++;
     for (const bone of this.clip.driven) sums.angle += Math.sqrt(squaredLength(error.turns, spinAt(bone)));

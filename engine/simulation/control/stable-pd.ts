@@ -19,6 +19,8 @@ interface PdTuning {
   readonly stiffening: number;
   readonly dampingTime: number;
   readonly contactTrust: number;
+  /** A further multiple for each dof. */
+  readonly scales?: Float64Array;
 }
 
 const TRAINED: PdTuning = { stiffening: 1, dampingTime: DAMPING_TIME, contactTrust: CONTACT_TRUST };
@@ -77,7 +79,7 @@ export class StablePd {
     planned?: Float64Array,
     tuning = TRAINED,
   ): void {
-    const { stiffening, dampingTime, contactTrust } = tuning;
+    const { stiffening, dampingTime, contactTrust, scales } = tuning;
     const { dofs, stiffness, stepDamping, acceleration, error } = this;
     const { posture, velocity } = this.multibody.state;
     const { rootDofs } = this.multibody.model;
@@ -97,7 +99,7 @@ export class StablePd {
       const speed = along(axis, velocity, spinAt(bone));
       const lag = along(axis, error, 0) + along(axis, offsets, spinAt(bone)) - SKELETON_STEP * speed;
       const slowness = along(axis, target.velocity, spinAt(bone)) - speed;
-      const kp = stiffening * stiffness[i];
+      const kp = stiffening * stiffness[i] * (scales ? scales[i] : 1);
       torques[i] += kp * (lag + dampingTime * slowness);
       stepDamping[rootDofs + i] = SKELETON_STEP * dampingTime * kp;
       acceleration[rootDofs + i] += torques[i];

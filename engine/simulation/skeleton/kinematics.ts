@@ -64,13 +64,15 @@ export function poseFigure({ bones }: Figure, posture: Posture, out: Poses = res
   return out;
 }
 
-export function centreOfMass({ bones }: Figure, poses: Poses, out: Float64Array): Float64Array {
+/** @param loads What each bone carries, kg. */
+export function centreOfMass({ bones }: Figure, poses: Poses, out: Float64Array, loads?: Float64Array): Float64Array {
   let total = 0;
   out.fill(0);
   for (let bone = 0; bone < bones.length; bone++) {
     posePoint(poses, bone, bones[bone].box.centre, point);
-    for (let k = 0; k < 3; k++) out[k] += bones[bone].mass * point[k];
-    total += bones[bone].mass;
+    const mass = bones[bone].mass + (loads ? loads[bone] : 0);
+    for (let k = 0; k < 3; k++) out[k] += mass * point[k];
+    total += mass;
   }
   for (let k = 0; k < 3; k++) out[k] /= total;
   return out;

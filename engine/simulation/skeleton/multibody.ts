@@ -12,6 +12,7 @@ import type { Figure } from './figure.ts';
 import { FloorContacts } from './floor-contacts.ts';
 import { type MotionState, poseFigure, rotationAt, spinAt } from './kinematics.ts';
 import { LevelContacts } from './level-contacts.ts';
+import { type Ligament, ligamentTorque } from './ligaments.ts';
 import { toMjcf } from './mjcf.ts';
 import type { PushQueue } from './pushes.ts';
 import { along, fromRotationVector, rotationVector } from './rotations.ts';
@@ -62,6 +63,8 @@ export class Multibody {
   revision = PHYSICS_REVISION;
   /** Reading MuJoCo's contacts takes a tenth of a tick, which a trainer that needs none can save. */
   listsContacts = true;
+  /** Passive springs in its joints, besides their limits. */
+  ligaments: readonly Ligament[] = [];
   /** In the last step of the last tick. */
   readonly contacts: Contact[] = [];
   /** With other characters. Their forces act in the next step, which empties the list. */
@@ -145,6 +148,9 @@ export class Multibody {
     const { mujoco, rootDofs } = this.model;
     if (rootDofs > 0) this.dynamics.qfrc_applied.set(assist);
     this.dynamics.qfrc_applied.set(torques, rootDofs);
+    for (const ligament of this.ligaments) {
+      this.dynamics.qfrc_applied[rootDofs + ligament.dof] += ligamentTorque(ligament, this.state);
+    }
     if (this.pushes.pending.length > 0) this.applyPushes();
     for (const bump of this.bumps) this.applyBump(bump);
     const isLast = substep === SKELETON_STEPS_PER_TICK - 1;

@@ -1,0 +1,36 @@
+import { clamp } from '../../../engine/core/math.ts';
+
+/** How a playable character's policy is trained. docs/methods/play.md gives the reasons. */
+export const RECIPE = {
+  /** Actions that each environment takes between updates of the networks. */
+  horizon: 256,
+  episodeSeconds: 16,
+  layers: [192, 96],
+  minibatch: 256,
+  epochs: 4,
+  discount: 0.975,
+  traceDecay: 0.88,
+  /** An action's reward is `most` × exp(−`steepness` × its cost), and a fall's is `fall`. */
+  reward: { most: 0.3, steepness: 0.6, fall: -2 },
+  /** What the mean square of an action costs. */
+  actionCost: 0.03,
+  policyRate: 4e-4,
+  valueRate: 8e-4,
+  targetKl: 0.04,
+} as const;
+
+/** How one round explores. */
+export interface GaitStage {
+  /** The standard deviation that is added to each action. */
+  readonly noise: number;
+  /** What the learning rates, and the divergence that steers the policy's, are multiplied by. */
+  readonly pace: number;
+  /** Of pushes, ground and loads, from 0 to 1. */
+  readonly difficulty: number;
+}
+
+/** @param share How much of the training is done, from 0 to 1. */
+export function gaitStageAt(share: number): GaitStage {
+  const late = clamp((share - 0.4) / 0.6, 0, 1);
+  return { noise: 0.5 - 0.28 * share, pace: 1 - 0.8 * late, difficulty: Math.min(share / 0.25, 1) };
+}
