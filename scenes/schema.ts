@@ -40,6 +40,7 @@ const clipSchema = z.strictObject({
   fps: fpsSchema.optional(),
   retarget: z.boolean().optional(),
   ground: z.boolean().optional(),
+  easePivots: z.boolean().optional(),
 });
 
 const emgSchema = z.strictObject({
@@ -71,6 +72,7 @@ export const trainingSchema = z.strictObject({
   polishSamples: z.int().nonnegative().default(200_000),
   refineSamples: z.int().nonnegative().default(0),
   assistSamples: z.int().nonnegative().default(0),
+  lenient: z.boolean().default(false),
   balance: z.boolean().optional(),
   steer: z.boolean().default(false),
   push: z.number().min(0).max(10_000).default(0),

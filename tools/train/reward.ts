@@ -14,6 +14,11 @@ const STAMPING = 2;
 const SURVIVAL = 0.1;
 /** An episode fails when the hips sink this far (m) or turn this far (rad), or the end effectors stray so (m²). */
 const FAILURE = { drop: 0.2, turn: 0.8, endEffectors: 0.6 };
+/**
+ * A body that spins lags or leads its clip by so much that the reward would be flat, and it would fail while still on its
+ * feet. A lenient plan divides those costs by the first number, and multiplies those squared limits by the second.
+ */
+const LENIENCE = { cost: 9, failure: 3 };
 const UP = [0, 1, 0];
 
 /** Weighs a state against the clip's. `error` must have been measured between the two. */
@@ -26,7 +31,7 @@ export class ImitationReward {
 
   constructor(
     { bones, submerged = false }: Figure,
-    private readonly plan: Pick<TrainingDescription, 'balance' | 'groundForce'>,
+    private readonly plan: Pick<TrainingDescription, 'balance' | 'groundForce' | 'lenient'>,
     private readonly error: TrackingError,
   ) {
     this.joints = [...bones.keys()].filter((i) => i > 0 && !(bones[i].contact && bones[bones[i].parent].contact));
@@ -38,6 +43,7 @@ export class ImitationReward {
   reward(state: MotionState, goal: MotionState): number {
     const { turns, velocity } = this.error;
     let cost = COST.root * squaredLength(turns, spinAt(0)) + COST.endEffectors * this.strayed();
+    if (this.plan.lenient) cost /= LENIENCE.cost;
     cost += COST.velocity * squaredLength(velocity, 0);
     for (const bone of this.joints) {
       const o = spinAt(bone);
@@ -60,8 +66,9 @@ export class ImitationReward {
   }
 
   failed(state: MotionState, goal: MotionState): boolean {
-    const turned = squaredLength(this.error.turns, spinAt(0)) > FAILURE.turn ** 2;
-    return turned || goal.posture[1] - state.posture[1] > FAILURE.drop || this.strayed() > FAILURE.endEffectors;
+    const scale = this.plan.lenient ? LENIENCE.failure : 1;
+    const turned = squaredLength(this.error.turns, spinAt(0)) > scale * FAILURE.turn ** 2;
+    return turned || goal.posture[1] - state.posture[1] > FAILURE.drop || this.strayed() > scale * FAILURE.endEffectors;
   }
 
   private strayed(): number {
@@ -75,7 +82,10 @@ export class ImitationReward {
     const wanted = rotate(goal.posture, rotationAt(0), UP, 0, this.ups[1], -1);
     let cost = BALANCE.height * (state.posture[1] - goal.posture[1]) ** 2;
     for (let k = 0; k < 3; k++) cost += BALANCE.tilt * (up[k] - wanted[k]) ** 2;
-    for (const foot of this.feet) cost += BALANCE.centre * (reaches[3 * foot] ** 2 + reaches[3 * foot + 2] ** 2);
+    const gaps = this.feet.map((foot) => reaches[3 * foot] ** 2 + reaches[3 * foot + 2] ** 2);
+    // The foot that is stood on strays least, and gets no lenience.
+    const least = Math.min(...gaps);
+    for (const gap of gaps) cost += (BALANCE.centre * gap) / (this.plan.lenient && gap > least ? LENIENCE.cost : 1);
     return cost;
   }
 }

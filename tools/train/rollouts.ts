@@ -2,7 +2,7 @@ import { STEPS_PER_ACTION } from '../../engine/core/time.ts';
 import type { Controller } from '../../engine/simulation/control/controller.ts';
 import { MuscleNetwork } from '../../engine/simulation/control/muscle-network.ts';
 import { Policy } from '../../engine/simulation/control/policy.ts';
-import { clipSeconds } from '../../engine/simulation/motion/clip.ts';
+import { clipPhase, clipSeconds } from '../../engine/simulation/motion/clip.ts';
 import type { MultibodyModel } from '../../engine/simulation/skeleton/multibody.ts';
 import { Environment, type Outcome } from './environment.ts';
 import { exampleWidth, writeExample } from './muscle-fit.ts';
@@ -15,6 +15,9 @@ import type { Task } from './task.ts';
 
 /** Of the steps of an action, every this many gives the muscle network an example. */
 const EXAMPLE_EVERY = 4;
+
+/** After this share of its failures, a lenient plan begins the next episode so many seconds before the failure. */
+const RETRY = { share: 0.7, before: [0.7, 2.2] };
 
 export interface Exploration extends Stage {
   readonly seed: readonly number[];
@@ -87,7 +90,7 @@ export class Rollouts {
       rollout.rewards.push(environment.rewardWith(regulariser));
       rowOf(rollout.successors, t).set(observer.observation);
       if (rollout.outcomes[t] === 'going') continue;
-      this.begin(environment, random.uniform(), 'episode');
+      this.begin(environment, this.nextPhase(environment, rollout.outcomes[t], random), 'episode');
       perturbations?.beginEpisode(skeleton);
     }
     return rollout;
@@ -103,6 +106,13 @@ export class Rollouts {
       if (outcome !== 'going')
         return { survived: outcome === 'timeout', seconds: testBed.seconds, reward: total / actions };
     }
+  }
+
+  private nextPhase({ time }: Environment, outcome: Outcome, random: Random): number {
+    const { plan, motion } = this.task;
+    if (!plan.lenient || outcome !== 'failed' || random.uniform() > RETRY.share) return random.uniform();
+    const [least, most] = RETRY.before;
+    return clipPhase(motion.target, time - least - random.uniform() * (most - least));
   }
 
   private begin(environment: Environment, phase: number, kind: 'episode' | 'trial'): void {

@@ -1,13 +1,14 @@
 import { expect, test } from 'vitest';
-import { quatd } from 'wgpu-matrix';
+import { quatd, vec3n } from 'wgpu-matrix';
 import { footing, jointDegrees, shippedClip } from '../../../tools/testing/clips.ts';
+import { smoothstep } from '../../core/math.ts';
 import type { Clip } from '../../simulation/motion/clip.ts';
 import { centreOfMass, floorClearance, poseFigure, rotationAt } from '../../simulation/skeleton/kinematics.ts';
 import { findLeg } from '../../simulation/skeleton/leg.ts';
 import { humanFigure } from '../human/generate.ts';
-import { inFrame } from '../rig/directions.ts';
+import { angleAbout, inFrame } from '../rig/directions.ts';
 import { balanceClip } from './balance-clip.ts';
-import { footOf } from './foot-contacts.ts';
+import { footOf, pitchOf } from './foot-contacts.ts';
 import { prepareMotion } from './prepare.ts';
 
 const figure = humanFigure();
@@ -52,4 +53,22 @@ test('only the target of a recording is balanced: tracking is scored against the
   expect([...reference.frames[60]]).toEqual([...clip.frames[60]].map((value) => expect.closeTo(value, 9)));
   expect(target.frames[60][2]).toBeLessThan(reference.frames[60][2] - 0.05);
   expect(prepareMotion(figure, clip).target.frames[60][2]).toBeCloseTo(reference.frames[60][2], 9);
+});
+
+test('an eased pivot turns the foot less, with its heel up, while the hips still go all the way round', () => {
+  const clip = tipped(0, false);
+  const frames = clip.frames.map((given, i) => {
+    const frame = given.slice();
+    const root = frame.subarray(rotationAt(0), rotationAt(1));
+    quatd.multiply(quatd.fromAxisAngle([0, 1, 0], 2 * smoothstep(50, 70, i)), root, root);
+    return frame;
+  });
+  const eased = balanceClip(figure, { ...clip, frames }, true).frames.map((frame) => poseFigure(figure, frame));
+  const turnOf = (bone: number) => {
+    const left = (i: number) => vec3n.transformQuat([1, 0, 0], [...eased[i].subarray(7 * bone + 3, 7 * bone + 7)]);
+    return angleAbout([0, 1, 0], left(0), left(120));
+  };
+  expect(turnOf(leg.foot)).toBeCloseTo(0.6 * 2, 1);
+  expect(turnOf(0)).toBeCloseTo(2, 1);
+  expect(pitchOf(footOf(figure, leg, eased[60]).rotation)).toBeGreaterThan(0.1);
 });

@@ -1,4 +1,4 @@
-import { quatd, vec3d, vec3n } from 'wgpu-matrix';
+import { quatd, quatn, vec3d, vec3n } from 'wgpu-matrix';
 import type { Poses } from '../../core/geometry/poses.ts';
 import { clamp, smoothstep } from '../../core/math.ts';
 import type { Clip } from '../../simulation/motion/clip.ts';
@@ -8,6 +8,7 @@ import { findLeg, hipPosition, type Leg, legSpan, moveFoot } from '../../simulat
 import { DEGREE } from '../rig/directions.ts';
 import { SIDES } from '../rig/roles.ts';
 import { swayOverFloor, swingMoments } from './balance.ts';
+import { turnsToSpinEvenly } from './pivots.ts';
 import { blur, roundCycle, smoothBelow } from './series.ts';
 import { findSupports, type Support } from './supports.ts';
 
@@ -23,22 +24,32 @@ const TUCK = { from: 30 * DEGREE, to: 110 * DEGREE, most: 28 * DEGREE };
 const LEAST_SHARE = 0.33;
 /** Between these heights of its ankle, metres, a foot goes from its place on the floor to moving with the hips. */
 const CARRIED = [0.15, 0.45] as const;
+/** A body that pivots errs, and can only catch itself towards its other foot, where a recording leans. It keeps this share of that. */
+const KEPT_LEAN = 0.37;
 const PASSES = 4;
 /** The hips' height is smoothed over this long each way, seconds. */
 const EASE_SECONDS = 0.12;
 
-/** A grounded clip that stays in place, with its standing feet flat and its weight over them. */
-export function balanceClip(figure: Figure, clip: Clip): Clip {
+/**
+ * A grounded clip that stays in place, with its standing feet flat and its weight over them.
+ * @param eased Whether its pivots and spins are also made gentler.
+ */
+export function balanceClip(figure: Figure, clip: Clip, eased = false): Clip {
   const { frameTime } = clip;
   const legs = SIDES.map((side) => findLeg(figure, side, 'the clip'));
   // Balance is solved over a cycle, so a clip that does not loop is followed by itself backwards.
   const cycle = clip.loop ? clip.frames.slice(0, -1) : [...clip.frames, ...clip.frames.slice(1, -1).reverse()];
   const frames = cycle.map((frame) => frame.slice());
   const poses = frames.map((frame) => poseFigure(figure, frame));
-  const supports = legs.map((leg) => findSupports(figure, leg, poses, frameTime));
-  const pressures = poses.map((pose, i) =>
-    sharePressure(centreOfMass(figure, pose, new Float64Array(3)), supports[0][i], supports[1][i]),
-  );
+  const supports = legs.map((leg) => findSupports(figure, leg, poses, frameTime, eased));
+  const pressures = poses.map((pose, i) => {
+    const centre = centreOfMass(figure, pose, new Float64Array(3));
+    const pressure = sharePressure(centre, supports[0][i], supports[1][i]);
+    return eased ? vec3n.lerp(pressure, centre, KEPT_LEAN) : pressure;
+  });
+  for (const [i, turn] of (eased ? turnsToSpinEvenly(figure, poses, frameTime) : []).entries()) {
+    turnBody(frames[i], [supports[0][i], supports[1][i]], turn);
+  }
   for (const [i, frame] of frames.entries()) poseFigure(figure, tuckHips(figure, legs, frame), poses[i]);
   for (let pass = 0; pass < PASSES; pass++) {
     const shifts = shiftsToBalance(figure, poses, pressures, frameTime);
@@ -59,6 +70,17 @@ export function balanceClip(figure: Figure, clip: Clip): Clip {
     }
   }
   return { ...clip, frames: clip.frames.map((_, i) => frames[i % frames.length].slice()) };
+}
+
+/** Turns the root about +Y, and with it a foot that is in the air. */
+function turnBody(posture: Posture, supports: readonly Support[], turn: number): void {
+  const root = posture.subarray(rotationAt(0), rotationAt(1));
+  quatd.multiply(quatd.fromAxisAngle([0, 1, 0], turn), root, root);
+  for (const { foot } of supports) {
+    const carried = turn * smoothstep(...CARRIED, foot.ankle[1]);
+    vec3n.rotateY([...foot.ankle], [...posture.subarray(0, 3)], carried, foot.ankle);
+    quatn.multiply(quatn.fromAxisAngle([0, 1, 0], carried), foot.rotation, foot.rotation);
+  }
 }
 
 /** Rolls the hips back under a body that crouches, and rounds its back by as much. */

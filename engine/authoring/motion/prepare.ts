@@ -14,6 +14,8 @@ export interface MotionOptions {
   readonly symmetric?: boolean;
   /** False lets each pass of a loop start as high as the last ended, as on stairs. */
   readonly ground?: boolean;
+  /** For a recording that stays in place: whether its `target` pivots and spins more gently than it does. */
+  readonly easePivots?: boolean;
   /** Whether it is to pose a skeleton, and so needs no `target` of its own. */
   readonly posed?: boolean;
 }
@@ -41,7 +43,9 @@ export function prepareMotion(figure: Figure, clip: Clip, options: MotionOptions
   const symmetric = twins !== undefined && (options.symmetric ?? looksSymmetric(reference, twins));
   const even = symmetric ? symmetrise(figure, reference, twins) : reference;
   const balanced = clip.grounded && !travels(even) && clipSeconds(even) >= SHORTEST_BALANCED;
-  const target = balanced ? balanceClip(figure, smooth(even, SMOOTHING.balanced)) : smooth(even, SMOOTHING.usual);
+  const target = balanced
+    ? balanceClip(figure, smooth(even, SMOOTHING.balanced), options.easePivots)
+    : smooth(even, SMOOTHING.usual);
   return { reference, target, symmetric };
 }
 

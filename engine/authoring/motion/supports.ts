@@ -5,6 +5,7 @@ import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { type Leg, soleCorners, toeBend } from '../../simulation/skeleton/leg.ts';
 import { angleAbout, DEGREE } from '../rig/directions.ts';
 import { type Foot, footOf, pitchOf, traceFoot } from './foot-contacts.ts';
+import { easePivots } from './pivots.ts';
 import { blur, roundCycle, runningLeast, smoothBelow, stretches } from './series.ts';
 
 /** A foot is down while it is within this of the floor, metres. It takes up weight over twice this long, seconds. */
@@ -29,7 +30,13 @@ export interface Support {
 }
 
 /** One foot over a cycle of a grounded clip, laid flat where it only rocks. One that never steps is held by its ball. */
-export function findSupports(figure: Figure, leg: Leg, poses: readonly Poses[], frameTime: number): Support[] {
+export function findSupports(
+  figure: Figure,
+  leg: Leg,
+  poses: readonly Poses[],
+  frameTime: number,
+  eased = false,
+): Support[] {
   const reach = DOWN.seconds / frameTime;
   const feet = poses.map((pose) => footOf(figure, leg, pose));
   const { heights } = traceFoot(figure, leg, feet);
@@ -40,7 +47,8 @@ export function findSupports(figure: Figure, leg: Leg, poses: readonly Poses[], 
   const bearings = roundCycle(down, (all) => blur(runningLeast(all, reach), reach));
   const settled = roundCycle(stillness(feet, frameTime), (all) => smoothBelow(all, reach));
   const sole = soleOf(figure, leg);
-  const flat = feet.map((foot, i) => flatten(leg, sole, foot, bearings[i] * settled[i]));
+  const laid = feet.map((foot, i) => flatten(leg, sole, foot, bearings[i] * settled[i]));
+  const flat = eased ? easePivots(leg, sole.ball, laid, down, frameTime) : laid;
   const flatHeights = traceFoot(figure, leg, flat).heights;
   const balls = flat.map((foot) => pointOf(foot, sole.ball));
   const middle = [0, 1, 2].map((k) => mean(balls.map((ball) => ball[k])));
