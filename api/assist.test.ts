@@ -1,5 +1,8 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { measureHit, measureRagdoll, measureTracking } from '../tools/bench/play.ts';
+import { scratchFolder } from '../tools/testing/cli.ts';
 import { openRuntime, stepFor } from '../tools/testing/runtime.ts';
 import type { Character, StateChange } from './node/index.ts';
 
@@ -47,9 +50,56 @@ test.for([1, -1])(
   },
 );
 
+test.for([
+  ['forward', [0, 0, 200], /Hand|LowerArm/],
+  ['to its left', [200, 0, 0], /left(Hand|LowerArm)/],
+  ['to its right', [-200, 0, 0], /right(Hand|LowerArm)/],
+] as const)('falling %s, it braces at the blow and lands on a hand or a forearm first', async ([, impulse, arm]) => {
+  const runtime = await openRuntime();
+  const foe = await runtime.spawn('follow', ASSISTED);
+  const effort = () => foe.muscle('biceps_brachii_r').activation + foe.muscle('triceps_brachii_r').activation;
+  stepFor(runtime, 30);
+  const calm = effort();
+  foe.push(impulse, 'chest');
+  stepFor(runtime, 4);
+  expect(effort()).toBeGreaterThan(calm + 0.2);
+  const landed = () =>
+    foe.contacts.map(({ bone }) => foe.figure.bones[bone].name).find((name) => !/Leg|Foot|Toe/.test(name));
+  while (!landed() && runtime.time < 2) runtime.step();
+  expect(landed()).toMatch(arm);
+});
+
+test('thrown on its face, no joint whips as it lands or as it stands up', async () => {
+  const { backSeconds, laterStepDeg, risingStepDeg } = await measureHit('chest', [0, 0, 300], 6);
+  expect(backSeconds).toBeLessThan(6);
+  expect(laterStepDeg).toBeLessThan(30);
+  expect(risingStepDeg).toBeLessThan(20);
+});
+
+test("it gets up by a user's clip, and one that does not get up is refused", async () => {
+  const runtime = await openRuntime();
+  const file = join(scratchFolder(), 'quick.json');
+  const keys = JSON.parse(readFileSync('assets/clips/get-up-back.json', 'utf8'));
+  writeFileSync(file, JSON.stringify({ ...keys, seconds: 2 }));
+  const foe = await runtime.spawn('follow', { ...STANDING, getUp: [file] });
+  foe.push([0, 0, -250], 'chest');
+  const states = Array.from({ length: 270 }, () => {
+    runtime.step();
+    return foe.state;
+  });
+  // Its last key is at 0.95 of the cycle.
+  expect(states.filter((state) => state === 'rising').length / 60).toBeCloseTo(1.9, 1);
+  expect([foe.state, foe.jointPosition('head')[1] > 1.45]).toEqual(['upright', true]);
+  await expect(runtime.spawn('follow', { ...STANDING, getUp: ['assets/clips/squat.json'] })).rejects.toThrow(
+    /squat.json.*does not get up/,
+  );
+});
+
 test('with no assist and no strength it lies still, within its limits', async () => {
   const { state, spin, pastLimitDeg } = await measureRagdoll();
-  expect([state, spin < 0.1, pastLimitDeg < 3]).toEqual(['down', true, true]);
+  expect(state).toBe('down');
+  expect(spin).toBeLessThan(0.1);
+  expect(pastLimitDeg).toBeLessThan(3);
 });
 
 test('a trained character that has fallen stops playing its clip', async () => {
@@ -82,12 +132,66 @@ test('it switches between posed and assisted without a jump, even from the floor
   expect(foe.jointPosition('head')[1]).toBeGreaterThan(1.4);
 });
 
-test('a dead arm hangs', async () => {
+test('a dead arm hangs straight down', async () => {
   const runtime = await openRuntime();
   const foe = await runtime.spawn('follow', STANDING);
   foe.setStrength('leftUpperArm', 0);
-  stepFor(runtime, 90);
-  expect(foe.jointPosition('rightHand')[1] - foe.jointPosition('leftHand')[1]).toBeGreaterThan(0.35);
+  stepFor(runtime, 180);
+  const [shoulder, hand] = [foe.jointPosition('leftUpperArm'), foe.jointPosition('leftHand')];
+  expect((shoulder[1] - hand[1]) / distance(shoulder, hand)).toBeGreaterThan(0.95);
+  expect(foe.jointPosition('rightHand')[1] - hand[1]).toBeGreaterThan(0.35);
+});
+
+test('a weakened leg limps: it is stood on for less time, and the walk is slower', async () => {
+  const runtime = await openRuntime();
+  const foe = await runtime.spawn('follow', ASSISTED);
+  foe.setStrength('leftUpperLeg', 0.3);
+  const stances = { left: 0, right: 0 };
+  for (let tick = 0; tick < 240; tick++) {
+    runtime.step();
+    const touching = foe.contacts.map(({ bone }) => foe.figure.bones[bone].name).join();
+    for (const side of ['left', 'right'] as const) stances[side] += Number(touching.includes(side));
+  }
+  expect(foe.state).toBe('upright');
+  expect(stances.left).toBeLessThan(0.8 * stances.right);
+  expect(foe.jointPosition()[2] / 4).toSatisfy((speed: number) => speed > 0.8 && speed < 1.15);
+  const { force, steps } = runtime.world.components.Assist.totals[foe.entity];
+  expect(force / steps).toBeLessThan(0.3);
+});
+
+test('it walks up a slope on its own legs, and a snapshot there is exact', async () => {
+  const runtime = await openRuntime();
+  const tilt = Math.PI / 18;
+  const rotation = [-Math.sin(tilt / 2), 0, 0, Math.cos(tilt / 2)] as const;
+  runtime.addCollider({ shape: 'plane', position: [0, 0, 0.7], rotation });
+  const foe = await runtime.spawn('follow', ASSISTED);
+  stepFor(runtime, 150);
+  const snapshot = await runtime.snapshot();
+  stepFor(runtime, 30);
+  const [, y, z] = foe.jointPosition();
+  const { force, steps } = runtime.world.components.Assist.totals[foe.entity];
+  expect([z > 3.3, force / steps < 0.2]).toEqual([true, true]);
+  expect(y - (z - 0.7) * Math.tan(tilt)).toBeCloseTo(0.88, 1);
+  const hash = await runtime.stateHash();
+  runtime.restore(snapshot);
+  stepFor(runtime, 30);
+  expect(await runtime.stateHash()).toBe(hash);
+});
+
+test('it rides a moving platform, and falls when that is gone', async () => {
+  const runtime = await openRuntime();
+  const platform = runtime.addCollider({ shape: 'box', size: [2, 0.2, 2], position: [0, -0.1, 0] });
+  const foe = await runtime.spawn('follow', STANDING);
+  const [, standing] = foe.jointPosition();
+  for (let tick = 1; tick <= 90; tick++) {
+    const gone = (tick / 90) ** 2;
+    platform.moveTo([0, gone - 0.1, gone]);
+    runtime.step();
+  }
+  expect(distance(foe.jointPosition(), [0, standing + 1, 1])).toBeLessThan(0.1);
+  platform.remove();
+  stepFor(runtime, 40);
+  expect(foe.state).toBe('falling');
 });
 
 test('its contacts and its assist together carry its weight, and a moving collider knocks it over', async () => {

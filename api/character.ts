@@ -8,9 +8,8 @@ import { SKELETON_STEPS_PER_TICK } from '../engine/core/time.ts';
 import { type CharacterState, stateOf } from '../engine/simulation/assist/falls.ts';
 import { setFlesh } from '../engine/simulation/flesh-sources.ts';
 import { findSaturation } from '../engine/simulation/follow/saturation.ts';
-import { mainJoints } from '../engine/simulation/lines/main-joints.ts';
 import { makeAssisted, makePosed, setAssist, setHost } from '../engine/simulation/modes.ts';
-import { depthFirst } from '../engine/simulation/skeleton/dofs.ts';
+import { linesOfLimb } from '../engine/simulation/skeleton/dofs.ts';
 import { findBone } from '../engine/simulation/skeleton/edits.ts';
 import type { Figure } from '../engine/simulation/skeleton/figure.ts';
 import { despawnCharacter } from '../engine/simulation/spawn.ts';
@@ -160,11 +159,9 @@ export class Character {
     return this.components.Contacts.list[this.id];
   }
 
-  /** Scales the muscles of a limb, from this bone's joint outwards: 0.2 for a lame leg, 0 for a dead arm, 1 to heal it. */
+  /** Scales the muscles of a limb, from this bone's joint outwards: 0.3 for a lame leg, 0 for a dead arm, 1 to heal it. */
   setStrength(bone: string, strength: number): void {
-    const limb = depthFirst(this.figure, this.findBone(bone));
-    const joints = mainJoints(this.figure);
-    for (const [line, muscle] of this.muscles.entries()) if (limb.includes(joints[line])) muscle.strength = strength;
+    for (const line of linesOfLimb(this.figure, this.findBone(bone))) this.muscles[line].strength = strength;
   }
 
   /** The way that it is now headed, in radians about +Y: 0 is along +Z, and π/2 along +X. */

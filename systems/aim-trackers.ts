@@ -2,15 +2,20 @@ import { type EntityId, hasComponent } from 'bitecs';
 import { vec3d } from 'wgpu-matrix';
 import { SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../engine/core/time.ts';
 import { stateOf } from '../engine/simulation/assist/falls.ts';
+import { fitFeet, groundUnderFeet, groundUnderRoot, PLANTED } from '../engine/simulation/assist/footing.ts';
 import { applyHandover, beginHandover } from '../engine/simulation/assist/handover.ts';
+import { limp } from '../engine/simulation/assist/limp.ts';
 import { limit } from '../engine/simulation/assist/root-spring.ts';
 import { clipBelt, soleSlip } from '../engine/simulation/assist/treadmill.ts';
 import { followBelt } from '../engine/simulation/follow/touch.ts';
+import { isDefaultFloor } from '../engine/simulation/level/level.ts';
 import { mixPostures } from '../engine/simulation/motion/clip.ts';
-import { standingQuery } from '../engine/simulation/queries.ts';
+import { levelOf, standingQuery } from '../engine/simulation/queries.ts';
+import { standsOnFloor } from '../engine/simulation/skeleton/figure.ts';
 import {
   floorClearance,
   type MotionState,
+  type Posture,
   rotationAt,
   spinAt,
   velocityBetween,
@@ -20,19 +25,17 @@ import type { System, World } from '../engine/simulation/world.ts';
 const tracking = standingQuery('Tracker', 'Reference', 'Physics');
 
 /** A reference gives way to where the body is, over the floor and on to higher or lower ground, in these times, seconds. */
-const GIVE_TIME = { level: 0.5, height: 0.1 };
+const GIVE_TIME = { level: 0.5, up: 0.1, down: 0.04 };
 /** A character that has been moved from its host makes its way back at this share of the host's speed. */
 const CATCH_UP = 0.25;
 /** A host that jumps to within this of its character has been moved to join it, metres. */
 const REJOIN = 1;
-/** A surface whose normal rises by more than this is ground. */
-const GROUND = 0.5;
 /** Ground that is no higher than this is the clip's own floor, metres. */
 const LEVEL = 0.005;
 /** Radians a second. */
-const FASTEST_TUMBLE = 2;
+const FASTEST_TUMBLE = 1;
 
-const step = new Float64Array(3);
+const [step, carried] = [new Float64Array(3), new Float64Array(3)];
 
 /** Makes each tracker's `Reference` from the posture that `sample-clips` read, moved to where the world has put it. */
 export const aimTrackers: System = {
@@ -45,17 +48,19 @@ export const aimTrackers: System = {
       const aim = Tracker.aim[character];
       const shift = Tracker.shift[character];
       posture.set(Tracker.stream[character].posture);
+      const rate = stateOf(world, character) === 'upright' ? limp(world, character, posture) : 1;
       rejoin(world, character);
       const unfinished = applyHandover(world, character, aim, posture);
       velocityBetween(aim, posture, TICK_SECONDS, velocity);
       goals[0].posture.set(aim);
       aim.set(posture);
-      giveWay(world, character, velocity, unfinished);
+      giveWay(world, character, velocity, (1 - unfinished) * pace(world, character, rate));
       vec3d.add(posture, shift, posture);
       if (stateOf(world, character) === 'falling') letFall(Skeleton.state[character], goals[SKELETON_STEPS_PER_TICK]);
       if (stateOf(world, character) === 'falling')
         goals[0].posture.set(Skeleton.state[character].posture.subarray(0, rotationAt(1)));
       vec3d.addScaled(posture, velocity, -TICK_SECONDS, goals[0].posture);
+      if (stateOf(world, character) === 'upright') standOnGround(world, character, [goals[0].posture, posture]);
       for (let at = 0; at < SKELETON_STEPS_PER_TICK; at++) {
         if (at > 0) mixPostures(goals[0].posture, posture, at / SKELETON_STEPS_PER_TICK, goals[at].posture);
         goals[at].velocity.set(velocity);
@@ -63,6 +68,14 @@ export const aimTrackers: System = {
     }
   },
 };
+
+/** Plays the clip at this rate for a tick. A host keeps its own. @returns The rate that it has. */
+function pace(world: World, character: EntityId, rate: number): number {
+  const { Host, Playback } = world.components;
+  if (hasComponent(world, character, Host)) return 1;
+  Playback.startTick[character] -= rate - 1;
+  return rate;
+}
 
 /** A falling root is left to go its way, but not to somersault. */
 function letFall(own: MotionState, goal: MotionState): void {
@@ -91,9 +104,12 @@ function rejoin(world: World, character: EntityId): void {
   vec3d.subtract(own, shift, Tracker.aim[character]);
 }
 
-/** Moves the shift, and adds to the reference's `velocity` the part of that move which the character is to walk. */
-function giveWay(world: World, character: EntityId, velocity: Float64Array, unfinished: number): void {
-  const { Contacts, Host, Skeleton, Tracker } = world.components;
+/**
+ * Moves the shift, and adds to the reference's `velocity` the part of that move which the character is to walk.
+ * @param covered The share of its stride that it is to cover, as legs that limp or are still taking it up cover less.
+ */
+function giveWay(world: World, character: EntityId, velocity: Float64Array, covered: number): void {
+  const { Host, Skeleton, Tracker } = world.components;
   const shift = Tracker.shift[character];
   const aim = Tracker.aim[character];
   const own = Skeleton.state[character].posture;
@@ -106,22 +122,52 @@ function giveWay(world: World, character: EntityId, velocity: Float64Array, unfi
   } else {
     vec3d.negate(state === 'upright' ? clipBelt(world, character, belt) : belt.fill(0), step);
   }
-  // Legs that are still taking up a stride cannot yet cover its ground.
-  for (let k = 0; k < 3 && state === 'upright'; k += 2) step[k] -= unfinished * (velocity[k] + step[k]);
+  for (let k = 0; k < 3 && state === 'upright'; k += 2) step[k] += (covered - 1) * (velocity[k] + step[k]);
+  const rise = riseOfGround(world, character);
+  vec3d.add(step, carried, step);
   vec3d.add(velocity, step, velocity);
   for (let k = 0; k < 3; k += 2) {
     const lag = own[k] + TICK_SECONDS * velocity[k] - (aim[k] + shift[k]);
     shift[k] += TICK_SECONDS * (step[k] + lag / GIVE_TIME.level);
   }
-  let ground = Number.POSITIVE_INFINITY;
-  for (const { point, normal, gap, force } of Contacts.list[character]) {
-    if (normal[1] > GROUND && force[1] > 0) ground = Math.min(ground, point[1] - gap * normal[1]);
+  shift[1] += TICK_SECONDS * (carried[1] + rise / (rise > 0 ? GIVE_TIME.up : GIVE_TIME.down));
+}
+
+/** How much higher than its reference's floor the ground is. Also writes how fast that ground has it `carried`. */
+function riseOfGround(world: World, character: EntityId): number {
+  const { Skeleton, Tracker } = world.components;
+  const figure = Skeleton.figure[character];
+  const own = Skeleton.state[character].posture;
+  const [aim, shift] = [Tracker.aim[character], Tracker.shift[character]];
+  carried.fill(0);
+  if (!standsOnFloor(figure) || (isBare(world) && shift[1] < LEVEL)) return -shift[1];
+  if (stateOf(world, character) !== 'upright') {
+    const ground = groundUnderRoot(levelOf(world), own);
+    return Number.isFinite(ground) ? ground - shift[1] : 0;
   }
-  if (ground === Number.POSITIVE_INFINITY) return;
-  // A clip that was made for stairs already has their height.
-  const height =
-    state === 'upright' && ground > LEVEL
-      ? ground - Math.max(floorClearance(Skeleton.figure[character], aim), 0)
-      : ground;
-  shift[1] += (TICK_SECONDS / GIVE_TIME.height) * (height - shift[1]);
+  const ground = groundUnderFeet(levelOf(world), figure, vec3d.add(aim, shift, aim.slice()), carried);
+  if (!Number.isFinite(ground)) return 0;
+  if (!hasOwnHeights(world, character)) return ground - shift[1];
+  carried.fill(0);
+  const height = floorClearance(figure, aim);
+  if (height > PLANTED && floorClearance(figure, own) - ground > PLANTED) return 0;
+  return ground - shift[1] - (ground > LEVEL ? Math.max(height, 0) : 0);
+}
+
+function standOnGround(world: World, character: EntityId, postures: readonly Posture[]): void {
+  if (isBare(world)) return;
+  const floor = hasOwnHeights(world, character) ? undefined : world.components.Tracker.shift[character][1];
+  for (const posture of postures) fitFeet(world, character, posture, floor);
+}
+
+/** A host climbs its own stairs, and so does a clip that was made for them. */
+function hasOwnHeights(world: World, character: EntityId): boolean {
+  const { Host, Playback } = world.components;
+  return hasComponent(world, character, Host) || Playback.motion[character].reference.ownHeights === true;
+}
+
+/** Whether the level is the default floor alone. */
+function isBare(world: World): boolean {
+  const level = levelOf(world);
+  return level.colliders.length === 1 && isDefaultFloor(level, level.colliders[0]);
 }

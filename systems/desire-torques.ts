@@ -8,8 +8,9 @@ const simulated = standingQuery('Physics', 'Reference', 'DesiredTorque');
 // A tracker's joints are stiff, and lightly damped: damping asks for quick changes of torque, which muscles give late.
 // Strained muscles cannot keep up with stiff joints at all, and swing them to and fro, so then the joints soften.
 const STIFFENING = { eased: 3.5, strained: 1.3 };
-const tracking = { stiffening: STIFFENING.eased, dampingTime: 0.028, contactTrust: 0.1 };
-const BREAKING_FALL = { stiffening: 1.5, dampingTime: 0.07, contactTrust: 0.15 };
+const CONTACT_TRUST = { eased: 0.1, strained: 0.5 };
+const tracking = { stiffening: STIFFENING.eased, dampingTime: 0.028, contactTrust: CONTACT_TRUST.eased };
+const BREAKING_FALL = { stiffening: 1, dampingTime: 0.1, contactTrust: 0.15 };
 const SLACK = { stiffening: 0.3, dampingTime: 0.1, contactTrust: 0.15 };
 
 /** The joint torques that would take each simulated skeleton to its reference: a feed-forward, and Stable PD on top. */
@@ -28,7 +29,8 @@ export const desireTorques: System = {
       if (state === 'down' || (state === 'falling' && !tracks)) {
         pd.addDamping(torques, SLACK);
       } else if (tracks) {
-        tracking.stiffening = STIFFENING.eased + Tracker.strain[character] * (STIFFENING.strained - STIFFENING.eased);
+        tracking.stiffening = byStrain(STIFFENING, Tracker.strain[character]);
+        tracking.contactTrust = byStrain(CONTACT_TRUST, Tracker.strain[character]);
         torques.set(Tracker.torques[character]);
         pd.addTracking(target, offsets, torques, state === 'falling' ? BREAKING_FALL : tracking);
       } else if (hasComponent(world, character, Gait)) {
@@ -43,3 +45,5 @@ export const desireTorques: System = {
     }
   },
 };
+
+const byStrain = ({ eased, strained }: typeof STIFFENING, strain: number) => eased + strain * (strained - eased);

@@ -3,9 +3,10 @@ import { vec3d } from 'wgpu-matrix';
 import { clamp } from '../engine/core/math.ts';
 import { SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../engine/core/time.ts';
 import { type CharacterState, enterState, hasFallen, stateOf } from '../engine/simulation/assist/falls.ts';
+import { GROUND, groundUnderFeet, PLANTED } from '../engine/simulation/assist/footing.ts';
 import { clipSeconds } from '../engine/simulation/motion/clip.ts';
 import { enterPlayedState } from '../engine/simulation/play/falls.ts';
-import { standingQuery } from '../engine/simulation/queries.ts';
+import { levelOf, standingQuery } from '../engine/simulation/queries.ts';
 import { standsOnFloor } from '../engine/simulation/skeleton/figure.ts';
 import { floorClearance } from '../engine/simulation/skeleton/kinematics.ts';
 import type { System, World } from '../engine/simulation/world.ts';
@@ -14,14 +15,12 @@ const simulated = standingQuery('Physics', 'Reference', 'Playback', 'Contacts');
 
 /** Poise is all lost to a blow that would give the whole body this speed, m/s, and comes back in this long, seconds. */
 const POISE = { blow: 1.6, recovery: 1.2 };
-/** It is also lost in this long, seconds, if the feet find no ground where the reference is this near to its own, metres. */
-const MISSTEP = { seconds: 0.3, clearance: 0.03 };
+/** It is also lost in this long, seconds, if there is no ground where the reference puts a foot down. */
+const MISSTEP = 0.3;
 /** With no poise left, a body that is this much faster or slower than its reference does not try to stay up, m/s. */
 const LOST_SPEED = 1.5;
 /** A body is down once its root has been slower than this (m/s) for this long, and then rests for this long (s). */
 const LYING = { speed: 0.3, seconds: 0.2, rest: 0.5 };
-/** A contact whose normal rises by less than this is a blow, and not support. */
-const SIDEWAYS = 0.5;
 
 const blow = new Float64Array(3);
 
@@ -79,15 +78,18 @@ function shock(world: World, character: EntityId): number {
     for (let k = 0; k < 3; k++) blow[k] += force[k] * clamp(steps / SKELETON_STEPS_PER_TICK, 0, 1);
   }
   for (const { bone, normal, force } of Contacts.list[character]) {
-    if (normal[1] >= SIDEWAYS) isSupported = true;
+    if (normal[1] > GROUND) isSupported = true;
     else if (!figure.bones[bone].contact) vec3d.add(blow, force, blow);
   }
   const knock = (TICK_SECONDS * vec3d.length(blow)) / (Physics.multibody[character].mass * POISE.blow);
   if (!hasComponent(world, character, Tracker)) return knock;
-  if (hasFallen(Skeleton.state[character].posture, Reference.goals[character][SKELETON_STEPS_PER_TICK].posture)) {
-    Tracker.missedTicks[character]++;
-  } else if (isSupported || Tracker.dynamics[character].immersion.some((wet) => wet > 0))
+  const goal = Reference.goals[character][SKELETON_STEPS_PER_TICK].posture;
+  if (hasFallen(Skeleton.state[character].posture, goal)) Tracker.missedTicks[character]++;
+  else if (isSupported || Tracker.dynamics[character].immersion.some((wet) => wet > 0))
     Tracker.missedTicks[character] = 0;
-  else if (floorClearance(figure, Tracker.aim[character]) < MISSTEP.clearance) Tracker.missedTicks[character]++;
-  return Tracker.missedTicks[character] * TICK_SECONDS > MISSTEP.seconds ? 1 : knock;
+  else if (floorClearance(figure, Tracker.aim[character]) < PLANTED) {
+    const hasGround = Number.isFinite(groundUnderFeet(levelOf(world), figure, goal));
+    Tracker.missedTicks[character] = hasGround ? 0 : Tracker.missedTicks[character] + 1;
+  }
+  return Tracker.missedTicks[character] * TICK_SECONDS > MISSTEP ? 1 : knock;
 }

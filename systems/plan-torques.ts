@@ -1,11 +1,13 @@
 import { type EntityId, hasComponent } from 'bitecs';
 import { vec3d } from 'wgpu-matrix';
 import { posePoint } from '../engine/core/geometry/poses.ts';
-import { GRAVITY, mean, smoothstep } from '../engine/core/math.ts';
+import { GRAVITY, smoothstep } from '../engine/core/math.ts';
 import { TICK_SECONDS } from '../engine/core/time.ts';
 import { stateOf } from '../engine/simulation/assist/falls.ts';
+import { swingOf } from '../engine/simulation/assist/footing.ts';
+import { lamenessOf } from '../engine/simulation/assist/limp.ts';
 import { limit, ROOT_GAIN } from '../engine/simulation/assist/root-spring.ts';
-import { bearerOf, stillestVelocity } from '../engine/simulation/follow/touch.ts';
+import { bearerOf } from '../engine/simulation/follow/touch.ts';
 import { findImmersion } from '../engine/simulation/level/water.ts';
 import { remaining } from '../engine/simulation/lines/activation.ts';
 import { levelOf, standingQuery } from '../engine/simulation/queries.ts';
@@ -22,7 +24,7 @@ const LEG_GAIN = { place: 5, speed: 1 };
  * their mean activation goes from `from` to `to`, and rises and fades in these times, seconds. At full strain it is
  * this `share`, at `most` so many body weights, and the body is carried higher by `lift` metres.
  */
-const RELIEF = { from: 0.15, to: 0.26, rise: 0.03, fade: 0.7, most: 1.3, share: 0.92, lift: 0.03 };
+const RELIEF = { from: 0.15, to: 0.26, rise: 0.03, fade: 0.7, most: 2, share: 0.92, lift: 0.06 };
 /** A handover that is longer than this, seconds, turns the whole body, which feet that bear its weight would not allow. */
 const LONG_HANDOVER = 0.8;
 /** From its reference, radians. */
@@ -78,25 +80,33 @@ function plan(world: World, character: EntityId): void {
   lacking.set(rotate(posture, rotationAt(0), moment, 0, moment, -1), 3);
   Tracker.lacking[character].set(lacking);
 
-  Tracker.lacking[character][1] += multibody.mass * ROOT_GAIN.height * RELIEF.lift * Tracker.strain[character];
+  Tracker.lacking[character][1] += multibody.mass * ROOT_GAIN.height * RELIEF.lift * Tracker.strain[character] ** 2;
   liftFeet(world, character);
   dynamics.finish(poses, Tracker.torques[character]);
 }
 
 function findRelief(world: World, character: EntityId): number {
-  const { Assist, Handover, Musculoskeleton, Tracker } = world.components;
+  const { Assist, Handover, Tracker } = world.components;
   const turnsOnTheSpot = hasComponent(world, character, Handover) && Handover.seconds[character] > LONG_HANDOVER;
   const strain =
-    turnsOnTheSpot || trips(world, character)
-      ? 1
-      : smoothstep(RELIEF.from, RELIEF.to, mean(Musculoskeleton.activations[character]));
+    turnsOnTheSpot || trips(world, character) ? 1 : smoothstep(RELIEF.from, RELIEF.to, meanEffort(world, character));
   const gap = strain - Tracker.strain[character];
   Tracker.strain[character] += gap * (1 - remaining(TICK_SECONDS, gap > 0 ? RELIEF.rise : RELIEF.fade));
   return RELIEF.share * Tracker.strain[character] * Assist.share[character] * Assist.poise[character];
 }
 
-/** A foot that has caught is bent back under its leg, and stays caught until the weight is taken off it. */
-function trips({ components: { Reference, Skeleton } }: World, character: EntityId): boolean {
+/** A weakened muscle counts for less: its limb is to give way, and not to have the whole body carried. */
+function meanEffort({ components: { Character, Tendon } }: World, character: EntityId): number {
+  const tendons = Character.tendons[character];
+  let effort = 0;
+  for (const tendon of tendons) effort += Tendon.activation[tendon] * Math.min(Tendon.strength[tendon], 1);
+  return effort / tendons.length;
+}
+
+/** A foot that has caught is bent back under its leg, and stays caught until the weight is taken off it. A lame one only hangs. */
+function trips(world: World, character: EntityId): boolean {
+  const { Reference, Skeleton } = world.components;
+  if (lamenessOf(world, character)) return false;
   const { bones } = Skeleton.figure[character];
   const [goal] = Reference.goals[character];
   return bones.some(({ contact, parent }, bone) => {
@@ -111,12 +121,11 @@ function liftFeet(world: World, character: EntityId): void {
   const { Skeleton, Tracker } = world.components;
   const figure = Skeleton.figure[character];
   const poses = Skeleton.poses[character];
-  const belt = Tracker.belt[character];
   for (let bone = 0; bone < figure.bones.length; bone++) {
     if (!figure.bones[bone].contact) continue;
+    const [x, , z] = swingOf(world, character, bone);
+    const swing = Math.min((x * x + z * z) / CLEARANCE.speed ** 2, 1);
     centre.set(figure.bones[bone].box.centre);
-    stillestVelocity(Tracker.stream[character].stencil, bone, centre, belt, force);
-    const swing = Math.min(((force[0] - belt[0]) ** 2 + (force[2] - belt[2]) ** 2) / CLEARANCE.speed ** 2, 1);
     const height = Math.max(boxBottom(figure, poses, bone) - Tracker.shift[character][1], 0);
     vec3d.set(0, -CLEARANCE.stiffness * Math.max(swing * CLEARANCE.height - height, 0), 0, force);
     Tracker.dynamics[character].push(bearerOf(figure, bone), posePoint(poses, bone, centre, moment), force);

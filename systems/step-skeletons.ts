@@ -9,7 +9,7 @@ import type { System, World } from '../engine/simulation/world.ts';
 const muscled = standingQuery('Character', 'Musculoskeleton', 'DesiredTorque');
 
 /** A falling tracker's assist gives no force, and this share of its torque, to keep it from landing on its head. */
-const TUMBLE_SHARE = 0.35;
+const TUMBLE_SHARE = 0.7;
 
 /** Every character's tendons pull on its joints, and that moves the skeletons that are simulated. */
 export const stepSkeletons: System = {

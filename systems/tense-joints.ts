@@ -5,7 +5,7 @@ import type { System } from '../engine/simulation/world.ts';
 
 const muscled = standingQuery('Character', 'Skeleton', 'Musculoskeleton');
 
-/** A tracker that has lost all its poise to a hit tenses this much, until it is down. */
+/** A tracker that has lost all its poise to a hit tenses this much. Not as it falls, which would slow its arms. */
 const STARTLE = 0.35;
 
 /** Spreads each bone's tension to the joints beyond it. `follow-poses` then adds what a posed skeleton braces for. */
@@ -16,8 +16,7 @@ export const tenseJoints: System = {
     for (const character of muscled(world)) {
       const { bones } = Skeleton.figure[character];
       const tensions = Musculoskeleton.tensions[character];
-      const state = stateOf(world, character);
-      const braces = hasComponent(world, character, Tracker) && (state === 'upright' || state === 'falling');
+      const braces = hasComponent(world, character, Tracker) && stateOf(world, character) === 'upright';
       const startle = braces ? STARTLE * (1 - Assist.poise[character]) : 0;
       for (let bone = 0; bone < bones.length; bone++) {
         const inherited = bone > 0 ? tensions[bones[bone].parent] : startle;

@@ -15,6 +15,10 @@ import { type Bench, median } from './bench.ts';
 
 /** A character is on its clip while its joints are within this of it on average, degrees. */
 const ON_CLIP = 8;
+/** A clip that loops is played this far beyond its seam, and for this long at least, seconds. */
+const LOOPED = { beyond: 1, least: 4 };
+/** A push is spread over a tenth of a second, and has shaken the neck within this many ticks. */
+const BLOW_TICKS = 8;
 const DEGREES = 180 / Math.PI;
 /** Forward, backward, and to each side. */
 const WAYS = [
@@ -81,7 +85,7 @@ export const benchPlay: Bench = ({ seconds = Number.POSITIVE_INFINITY }) =>
         `assist: ${walk.meanForce.toFixed(3)} body weights on average in the walk, and ${peakForce.toFixed(2)} at most`,
         `60 N s on the chest: the head moves ${range(chest, 'headMoved', 100)} cm, back in ${range(chest, 'backSeconds')} s; ${falls(chest)}`,
         `15 N s on a hand: it moves ${range(hand, 'boneMoved', 100)} cm, and the hips ${range(hand, 'rootMoved', 100)} cm; ${falls(hand)}`,
-        `300 N s: ${falls(thrown)}, back in ${range(thrown, 'backSeconds')} s; no joint turns over ${range(thrown, 'stepDeg')}° in a tick, or ${range(thrown, 'risingStepDeg')}° once it is down`,
+        `300 N s: ${falls(thrown)}, back in ${range(thrown, 'backSeconds')} s; the fastest joint turns ${range(thrown, 'stepDeg')}° in a tick, ${range(thrown, 'laterStepDeg')}° once the blow is over, and ${range(thrown, 'risingStepDeg')}° once it is down`,
         `ragdoll: its fastest joint turns ${ragdoll.spin.toFixed(3)} rad/s, and the worst is ${ragdoll.pastLimitDeg.toFixed(1)}° past its limit`,
         `a tick costs ${costRatio.toFixed(2)} times a posed one's, on ${hardwareOf(undefined)}`,
       ],
@@ -124,7 +128,8 @@ export const measureTracking = (options: SpawnOptions, most: number) =>
   withCharacter(options, (character, runtime) => {
     const { Assist, Playback } = runtime.world.components;
     const { reference } = Playback.motion[character.entity];
-    const seconds = reference.loop ? most : Math.min(clipSeconds(reference), most);
+    const pass = clipSeconds(reference);
+    const seconds = Math.min(reference.loop ? Math.max(pass + LOOPED.beyond, LOOPED.least) : pass, most);
     const sample = scorer(runtime, character);
     let fell = false;
     while (runtime.time < seconds) {
@@ -175,6 +180,7 @@ export async function measureHit(bone: string, impulse: readonly number[], secon
     fell: frames.some(({ state }) => state !== 'upright'),
     backSeconds: (frames.findLastIndex(({ isOn }) => !isOn) + 1) * TICK_SECONDS,
     stepDeg: Math.max(...frames.map(({ step }) => step)),
+    laterStepDeg: Math.max(...frames.slice(BLOW_TICKS).map(({ step }) => step)),
     risingStepDeg: Math.max(0, ...frames.slice(down < 0 ? ticks : down).map(({ step }) => step)),
   };
 }
@@ -183,7 +189,7 @@ export const measureRagdoll = () =>
   withCharacter({}, (character, runtime) => {
     character.assist = 0;
     for (const muscle of character.muscles) muscle.strength = 0;
-    while (runtime.time < 6) runtime.step();
+    while (runtime.time < 10) runtime.step();
     const { posture, velocity } = runtime.world.components.Skeleton.state[character.entity];
     const beyond = character.figure.bones.map(({ joint }, bone) => {
       if (joint.type === 'ball')

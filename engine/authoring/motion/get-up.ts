@@ -1,3 +1,4 @@
+import { InputError } from '../../core/errors.ts';
 import { posePoint } from '../../core/geometry/poses.ts';
 import { sum } from '../../core/math.ts';
 import type { Clip } from '../../simulation/motion/clip.ts';
@@ -7,14 +8,16 @@ import { boxCorners } from '../../simulation/skeleton/leg.ts';
 
 /** A corner's grip on the floor falls to 1/e at this height, metres. */
 const GRIP_HEIGHT = 0.02;
-/** It is on its feet when its root is this near to the highest that it gets, metres. */
-const STANDING = 0.002;
+/** As shares of its height in the T-pose, the root of a figure that lies or sits is under the first, and of one that stands over the second. */
+const HEIGHT = { down: 0.5, standing: 0.9 };
+/** A figure that stands has finished once it rises slower than this, m/s. */
+const SETTLED = 0.02;
 
 /**
  * Makes a clip of getting up ready to play once. Its joints alone count: each frame is laid on the floor, and moved so that
  * what touches does not slide. It ends when the figure stands, as key poses would go on round to the first.
  */
-export function prepareGetUp(figure: Figure, clip: Clip): Clip {
+export function prepareGetUp(figure: Figure, clip: Clip, file: string): Clip {
   const corners = figure.bones.flatMap(({ box }, bone) => boxCorners(box).map((rest) => ({ bone, rest })));
   let last: number[][] | undefined;
   const frames = clip.frames.map((given) => {
@@ -31,7 +34,15 @@ export function prepareGetUp(figure: Figure, clip: Clip): Clip {
     last = places;
     return frame;
   });
-  const highest = Math.max(...frames.map(([, y]) => y));
-  const end = frames.findIndex(([, y]) => y > highest - STANDING);
-  return { ...clip, frames: frames.slice(0, Math.max(end, 1) + 1), loop: false };
+  const heights = frames.map(([, y]) => y);
+  const tall = figure.bones[0].joint.centre[1];
+  const standing = heights.findIndex(
+    (y, i) => y > HEIGHT.standing * tall && heights[i + 1] - y < SETTLED * clip.frameTime,
+  );
+  const end = standing < 0 ? heights.indexOf(Math.max(...heights)) : standing;
+  if (heights[0] > HEIGHT.down * tall || end === 0) {
+    const problem = `it does not get up: its hips go from ${heights[0].toFixed(2)} m to ${heights[end].toFixed(2)} m`;
+    throw new InputError(file, problem, 'Give `getUp` a clip that begins lying or sitting on the floor.');
+  }
+  return { ...clip, frames: frames.slice(0, end + 1), loop: false };
 }

@@ -28,6 +28,6 @@ export function recordedClip(
     own && !retargets ? copyRotations(figure, source, own, range) : retargetClip(figure, source, range, place, options);
   const { loop = endsAsItBegan(figure, clip) } = options;
   const stands = figure.bones[0].joint.type === 'free' && !figure.submerged;
-  if (options.ground === false) return { ...clip, loop, placed: true };
+  if (options.ground === false) return { ...clip, loop, placed: true, ownHeights: true };
   return stands && (!own || retargets) ? groundClip(figure, clip, loop, place) : { ...clip, loop };
 }

@@ -16,7 +16,7 @@ const REFLEX_TIME = 0.15;
 /** In guessing which way a body will land, a radian of lean counts as this speed, m/s. */
 const LEAN_SPEED = 3;
 
-const [UP, FORWARD] = [Float64Array.of(0, 1, 0), Float64Array.of(0, 0, 1)];
+const UP = Float64Array.of(0, 1, 0);
 const vector = new Float64Array(3);
 
 export function hasFallen(posture: Posture, reference: Posture): boolean {
@@ -47,13 +47,16 @@ export function enterState(world: World, character: EntityId, state: CharacterSt
   const reflex =
     tracks && state === 'rising'
       ? nearestStart(Reflexes.rises[character], motion.posture)
-      : { clip: fallsForward(motion) ? 0 : 1, heading: 0 };
+      : { clip: wayOfFall(motion), heading: 0 };
   attach(world, character, Fallen, { state, ticks: 0, stillTicks: 0, ...reflex });
 }
 
-function fallsForward({ posture, velocity }: MotionState): boolean {
-  const [x, y, z] = rotate(posture, rotationAt(0), FORWARD, 0, vector);
-  return x * velocity[0] + z * velocity[2] - LEAN_SPEED * y > 0;
+/** Forward, backward, left or right, as `Reflexes.falls` counts them. */
+function wayOfFall({ posture, velocity }: MotionState): number {
+  vector.set([velocity[0], -LEAN_SPEED, velocity[2]]);
+  const [left, , forward] = rotate(posture, rotationAt(0), vector, 0, vector, -1);
+  const ways = [forward, -forward, left, -left];
+  return ways.indexOf(Math.max(...ways));
 }
 
 /** The turn from a clip's first root to the body's is split into a heading and a tilt. The least tilt wins. */

@@ -16,6 +16,7 @@ const [origin, way, point, facing] = Array.from({ length: 4 }, () => new Float64
 export class Ground {
   /** Of the surface that `heightAt` last found. */
   readonly normal = Float64Array.of(0, 1, 0);
+  collider = 0;
   private readonly near: number[] = [];
   private Collider: Level['Collider'] | undefined;
 
@@ -45,6 +46,7 @@ export class Ground {
       const distance = cast(Collider.shape[near[i]]);
       if (!(distance >= 0 && distance < nearest)) continue;
       nearest = distance;
+      this.collider = near[i];
       rotate(pose, 3, facing, 0, normal);
     }
     return top - nearest;

@@ -15,6 +15,8 @@ export interface Clip {
   readonly driven: readonly number[];
   /** Whether its heading and height are already right, so that nothing may turn it or put it on the floor. */
   readonly placed?: boolean;
+  /** Whether it was recorded on ground that is not flat, and has kept that ground's heights. */
+  readonly ownHeights?: boolean;
   /** Whether it is a recording that has been put on the floor, and so may be out of balance on this figure. */
   readonly grounded?: boolean;
 }

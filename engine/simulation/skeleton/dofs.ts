@@ -56,3 +56,9 @@ function axesOf(joint: Joint): readonly Vec3[] {
   if (joint.type === 'hinge') return [joint.axis];
   return joint.type === 'ball' ? BALL_AXES : [];
 }
+
+/** The lines that pull on a bone or on any beyond it. */
+export function linesOfLimb(figure: Figure, top: number): number[] {
+  const limb = depthFirst(figure, top);
+  return [...figure.lines.keys()].filter((line) => figure.lines[line].path.some(({ bone }) => limb.includes(bone)));
+}

@@ -88,7 +88,7 @@ export function hipPosition({ bones }: Figure, { thigh }: Leg, poses: Poses): Fl
   return posePoint(poses, bones[thigh].parent, bones[thigh].joint.centre, new Float64Array(3));
 }
 
-export function anklePosition({ bones }: Figure, { foot }: Leg, poses: Poses): Float64Array {
+export function anklePosition({ bones }: Figure, { foot }: Pick<Leg, 'foot'>, poses: Poses): Float64Array {
   return posePoint(poses, foot, bones[foot].joint.centre, new Float64Array(3));
 }
 
