@@ -126,6 +126,7 @@ test('a mask scales each vertex’s share, and a wrong one is named', async () =
   const count = host.roles.length;
   host.tense(1);
   await host.hold(40);
+  expect(most(skin.meshes[0].effort)).toBe(1);
   const whole = risesOf(host);
   const mask = Array.from(whole, (_, vertex) => (vertex % 3) / 2);
   skin.mask = [mask];

@@ -173,7 +173,8 @@ export function finishVertices(
     const unskinned = unit(combine(x, y, z, combine(a, b, c, normal)));
     setTriple(outNormals, index, mix(quad(output, L.OUTPUT_NORMAL), unskinned, strength));
     const look = scale(quad(at, L.POSED_LOOK), strength);
-    store<f32>(outEfforts + 4 * index, zOf(look));
-    store<f32>(outGrooves + 4 * index, wOf(look));
+    // Its weights sum to 1 only within rounding.
+    store<f32>(outEfforts + 4 * index, lower(1, zOf(look)));
+    store<f32>(outGrooves + 4 * index, lower(1, wOf(look)));
   }
 }

@@ -96,8 +96,8 @@ fn finishVertices(@builtin(global_invocation_id) thread: vec3u) {
   let normal = unit(undo * (detail.xyz + detail.w * unit(fanNormal(v, starts, fans, positions))));
   setTriple(address(11), index, mix(quad(output, OUTPUT_NORMAL).xyz, normal, strength));
   let look = strength * quad(at, POSED_LOOK);
-  setFloat(address(12), index, look.z);
-  setFloat(address(13), index, look.w);
+  setFloat(address(12), index, min(1, look.z));
+  setFloat(address(13), index, min(1, look.w));
 }
 
 fn matrixAt(at: u32) -> mat3x3f {
