@@ -302,6 +302,22 @@ test('a posed scene can be restarted assisted, and steps', async (context) => {
   expect([await page.isChecked('[name=assisted]'), errors]).toEqual([true, []]);
 });
 
+test('keys drive a playable character as the camera sees it, and leave the menu of scenes alone', async (context) => {
+  const { page, errors } = await openPage(context, { size: SIZE });
+  await page.goto(`${await startViewer('play', '--no-tissue')}?paused`);
+  await page.waitForSelector('#drive:not([hidden])', { state: 'attached' });
+  await toggle(page, 'track');
+  await page.focus('[name=scene]');
+  const start = await findFlesh(page, 0.5);
+  for (const key of ['w', 'd']) await page.keyboard.down(key);
+  await page.keyboard.up('w');
+  await step(page, 70);
+  await waitForText(page, 'time', '1.17 s');
+  const end = await findFlesh(page, 0.5);
+  expect(end.x - start.x).toBeGreaterThan(30);
+  expect([await page.inputValue('[name=scene]'), errors]).toEqual(['play', []]);
+});
+
 test('keys work after any control, the profiler opens paused, and a small window has room for all', async (context) => {
   const { page, errors } = await openPage(context, { size: [740, 440] });
   await page.goto(`${await startViewer(writeArmScene(scratchFolder()), '--no-tissue')}?paused`);

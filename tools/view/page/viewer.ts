@@ -1,6 +1,7 @@
 import type { Ray } from 'three/webgpu';
 import type { Controls } from './controls.ts';
 import { DragForce } from './drag-force.ts';
+import { DriveKeys } from './drive-keys.ts';
 import { LoadedScene } from './loaded-scene.ts';
 import { showMuscleCard } from './muscle-card.ts';
 import { clearNotices, element, hideProgress, showError, showProgress } from './notices.ts';
@@ -13,6 +14,7 @@ import type { Viewport } from './viewport.ts';
 /** Runs the loaded scene. It draws only while that plays, or when something has changed. */
 export class Viewer {
   readonly dragForce = new DragForce();
+  private readonly keys = new DriveKeys();
   private readonly profiler = new ProfilerCanvas();
   private loaded: LoadedScene | undefined;
   private picked: MuscleHit | undefined;
@@ -102,6 +104,7 @@ export class Viewer {
       for (const actor of loaded.actors) actor.history.record();
     };
     loaded.runtime.addSystem({ name: 'viewer', run }, { after: 'sample-clips' });
+    this.driveByKeys(loaded);
     this.viewport.scene.add(...loaded.actors, loaded.level);
     this.viewport.divide(loaded.compares ? 2 : 1);
     if (name === this.framed && this.viewport.isSteered) this.viewport.track(loaded.centre(), true);
@@ -109,6 +112,16 @@ export class Viewer {
     this.framed = name;
     this.controls.reflect(loaded);
     document.title = `${name} · Fascicle`;
+  }
+
+  private driveByKeys({ runtime }: LoadedScene): void {
+    const players = runtime.characters.filter(({ playable }) => playable);
+    this.keys.enabled = players.length > 0;
+    element('drive').hidden = !this.keys.enabled;
+    const run = () => {
+      for (const player of players) player.move(this.keys.velocity(this.viewport.camera));
+    };
+    if (this.keys.enabled) runtime.addSystem({ name: 'keys', run }, { before: 'sample-clips' });
   }
 
   private async drawWhileStale(): Promise<void> {
