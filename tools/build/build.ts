@@ -33,7 +33,7 @@ async function bundleNode(): Promise<void> {
 }
 
 async function bundleBrowser(): Promise<void> {
-  const bundled = [...NODE_BOUND, 'wgpu-matrix'];
+  const bundled = [...NODE_BOUND, 'wgpu-matrix', 'zod'];
   const external = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !bundled.includes(name));
   await bundleForBrowser({
     entryPoints: BROWSER_ENTRIES,
