@@ -46,10 +46,10 @@ test('profile times each system, and traces each of its runs', () => {
   const { stdout } = step('profile', ['curl', '--seconds', '0.1', '--trace', trace]);
   const events: { name: string; ph: string }[] = JSON.parse(readFileSync(trace, 'utf8')).traceEvents;
   const names = events.filter(({ ph }) => ph === 'X').map(({ name }) => name);
-  const aims = ['move-colliders', 'sample-clips', 'aim-trackers', 'infer-policy', 'tense-joints', 'follow-poses'];
+  const aims = ['move-colliders', 'sample-clips', 'plan-steps', 'aim-trackers', 'infer-policy', 'tense-joints'];
   const muscles = ['measure-tendons', 'desire-torques', 'recruit-muscles', 'activate-muscles'];
   const substep = [...muscles, 'collide-characters', 'step-skeletons'];
-  const first = [...aims, 'sync-physics', 'plan-torques', ...substep, ...substep];
+  const first = [...aims, 'follow-poses', 'sync-physics', 'plan-torques', ...substep, ...substep];
   expect(names.slice(0, first.length)).toEqual(first);
   for (const name of new Set(names)) expect(stdout).toMatch(new RegExp(`^${name}( +[\\d.]+){3}$`, 'm'));
 });
