@@ -2,23 +2,9 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
-import { openPage, readPixels, serveFolder } from '../../tools/testing/browser.ts';
+import { openPage, readPixels, serveFolder, turnFramesByHand } from '../../tools/testing/browser.ts';
 import { scratchFolder } from '../../tools/testing/cli.ts';
 import { mannequin, withFlexing, writeGlb } from '../../tools/testing/mannequin.ts';
-
-/** Drawing in software is slow, so the test turns the frames, 15 a second, and only the last of a run is drawn. */
-const BY_HAND = `{
-  const { drawElements } = WebGL2RenderingContext.prototype;
-  let [next, now] = [];
-  window.requestAnimationFrame = (callback) => void (next = callback);
-  window.play = (frames) => {
-    now ??= performance.now();
-    while (frames-- > 0) {
-      WebGL2RenderingContext.prototype.drawElements = frames > 0 ? () => {} : drawElements;
-      next((now += 1000 / 15));
-    }
-  };
-}`;
 
 test('the crowd page plays ten, switches to plain skinning, and takes or refuses a file', async (context) => {
   const { page, errors } = await openPage(context, { size: [480, 250] });
@@ -26,7 +12,7 @@ test('the crowd page plays ten, switches to plain skinning, and takes or refuses
   for (const name of ['index.html', 'clips']) cpSync(`examples/crowd/${name}`, join(folder, name), { recursive: true });
   const outdir = join(folder, 'out');
   await build({ entryPoints: ['examples/crowd/main.js'], outdir, bundle: true, splitting: true, format: 'esm' });
-  await page.addInitScript(BY_HAND);
+  const turn = await turnFramesByHand(page);
   await page.goto(await serveFolder(context, folder));
   await page.addStyleTag({ content: 'header { opacity: 0 }' });
   const settled = async () => {
@@ -40,7 +26,7 @@ test('the crowd page plays ten, switches to plain skinning, and takes or refuses
     return settled();
   };
   const play = async (frames: number) => {
-    await page.evaluate(`play(${frames})`);
+    await turn(frames);
     return readPixels(page);
   };
   type Pixels = Awaited<ReturnType<typeof play>>;

@@ -1,53 +1,61 @@
 // Porter: a small three.js game. Run `npm run game` in a checkout, and open the address that it prints.
 
 import { createRuntime } from 'fascicle';
-import { CharacterView } from 'fascicle/three';
-import { Timer, Vector3, WebGPURenderer } from 'three/webgpu';
+import { CharacterView, SkinView } from 'fascicle/three';
+import { Timer, WebGPURenderer } from 'three/webgpu';
+import { Controls } from './controls.js';
 import { Round } from './round.js';
-import { createYard } from './yard.js';
+import { Scenery } from './scenery.js';
+
+/** `advance` runs four ticks at most, and the rules must keep pace with it. */
+const LONGEST_FRAME = 4 / 60;
+
+const [score, news] = ['score', 'news'].map((id) => document.getElementById(id));
+addEventListener('error', ({ message }) => news.replaceChildren(message));
 
 const renderer = await new WebGPURenderer({ antialias: true }).init();
 renderer.shadowMap.enabled = true;
 document.body.append(renderer.domElement);
-const yard = createYard(renderer);
+const scenery = new Scenery();
 
-// On WebGPU the muscles are solved on the renderer's own device, and never leave it. On WebGL2 there is none.
+function resize() {
+  renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
+  renderer.setSize(innerWidth, innerHeight);
+  scenery.camera.aspect = innerWidth / innerHeight;
+  scenery.camera.updateProjectionMatrix();
+}
+addEventListener('resize', resize);
+resize();
+
+// A learned skin starts at once. Bare muscles are solved, on the renderer's device if it has one, and built on the first visit.
+const isBare = new URLSearchParams(location.search).has('muscles');
 const runtime = await createRuntime({ device: renderer.backend.device });
+const hero = await runtime.spawn('play', {
+  quality: isBare ? 'low' : 'learned',
+  onProgress: (_, step) => news.replaceChildren(`Building the body, once: ${step}`),
+});
+scenery.add(isBare ? new CharacterView(hero) : await SkinView.create(hero, { renderer }));
 
-const held = new Set();
-addEventListener('keydown', ({ key }) => held.add(key));
-addEventListener('keyup', ({ key }) => held.delete(key));
-addEventListener('blur', () => held.clear());
+const startRound = await Round.prepare(runtime, hero);
+let round = startRound();
+const controls = new Controls(() => {
+  round = startRound();
+});
 
-let view;
-let round;
-
-async function startRound() {
-  // The skeleton can walk at once. Its muscles follow when they are built, which takes a while on the first visit.
-  const hero = await runtime.spawn('walk', { tissue: false });
-  view?.character.despawn();
-  view?.dispose();
-  view = new CharacterView(hero);
-  round = new Round(hero, yard);
-  yard.scene.add(view);
-  hero.setQuality('low');
+function showScore({ weights, seconds, falls, isWon, isUpright }) {
+  const home = weights.filter(({ isDelivered }) => isDelivered).length;
+  const load = weights.reduce((sum, { hand, kilograms }) => sum + (hand ? kilograms : 0), 0);
+  score.textContent = `${home} of ${weights.length} home · carrying ${load} kg · falls ${falls} · ${seconds.toFixed(1)} s`;
+  news.textContent = isWon ? 'All home! Restart to beat your time.' : isUpright ? '' : 'Down! Getting up…';
 }
 
-await startRound();
-addEventListener('keydown', ({ key }) => key === 'Enter' && startRound());
-
-// The rules run in every tick, so their pace does not follow the refresh rate.
-const steering = () => Number(held.has('ArrowLeft')) - Number(held.has('ArrowRight'));
-runtime.addSystem({ name: 'porter', run: () => round.tick(steering()) }, { before: 'sample-clips' });
-
 const timer = new Timer();
-const hips = new Vector3();
 renderer.setAnimationLoop((now) => {
-  runtime.advance(timer.update(now).getDelta());
-  const hero = view.character;
-  view.lines.visible = !hero.mesh;
-  round.draw();
-  yard.follow(hips.fromArray(hero.jointPosition()), hero.heading);
-  renderer.render(yard.scene, yard.camera);
-  document.getElementById('score').textContent = round.summary;
+  const seconds = Math.max(0, Math.min(timer.update(now).getDelta(), LONGEST_FRAME));
+  hero.move(controls.poll());
+  round.update(seconds);
+  runtime.advance(seconds);
+  scenery.show(round, seconds);
+  renderer.render(scenery, scenery.camera);
+  showScore(round);
 });

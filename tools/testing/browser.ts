@@ -57,6 +57,28 @@ export async function serveScript(context: TestContext, folder: string, script: 
 
 export { pageRunning };
 
+const BY_HAND = `{
+  const { drawElements } = WebGL2RenderingContext.prototype;
+  let [next, now] = [];
+  window.requestAnimationFrame = (callback) => void (next = callback);
+  window.play = (frames, draws) => {
+    now ??= performance.now();
+    while (frames-- > 0) {
+      WebGL2RenderingContext.prototype.drawElements = draws && frames === 0 ? drawElements : () => {};
+      next?.((now += 1000 / 15));
+    }
+  };
+}`;
+
+/**
+ * Drawing in software is slow, so the test turns a WebGL page's frames, 15 a second, and at most the last of a run is
+ * drawn. Call it before the page is opened.
+ */
+export async function turnFramesByHand(page: Page): Promise<(frames: number, draws?: boolean) => Promise<void>> {
+  await page.addInitScript(BY_HAND);
+  return (frames, draws = true) => page.evaluate(`play(${frames}, ${draws})`);
+}
+
 type Pixel = { x: number; y: number; red: number; green: number; blue: number };
 
 /** What the page shows, row by row. Channels are from 0 to 255. */
