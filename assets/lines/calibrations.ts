@@ -34,6 +34,10 @@ export const SLACK = { legs: 1.15, above: 1.25 };
 export const TAUT =
   /^deltoid_(clavicular|acromial)|^supraspinatus|^biceps_brachii|^brachi|pronator|supinator|carpi|pollicis/;
 
+/** The Achilles tendon passes inside the subtalar axis, so a push-off inverts the foot and the peronei balance it (Klein et al. 1996). */
+// biome-ignore format: a pair
+const ACHILLES: Moves = [[0, 0, 0], [-11, 0, 0]];
+
 /**
  * The least moves that bring each muscle near to the moment arms of Rajagopal et al. (IEEE Trans. Biomed. Eng. 63, 2016),
  * whose model has wrapping surfaces. Slack makes a stretched hip's front, thigh and calf resist.
@@ -59,12 +63,12 @@ export const CALIBRATIONS: Readonly<Record<string, Calibration>> = {
   biceps_femoris_short_head: { knee: [[0, 0, 0], [0, -14, 8]], thighVia: [35, 72, -32] },
   semitendinosus: { hip: [[8, -11, -3], [0, -16, -3]], thighVia: [-31, 113, -31], fibre: 1.2 },
   semimembranosus: { hip: [[14, -5, 2], [-13, -16, 1]], thighVia: [-23, 101, -33], fibre: 1.25 },
-  gastrocnemius_medial_head: { knee: [[0, 13, 16], [0, 0, -7]], shankVia: [-15, -51, -30], slack: 0.95, cost: 1.5 },
-  gastrocnemius_lateral_head: { knee: [[-11, 20, 8], [0, -3, -6]], shankVia: [23, -43, -36], slack: 0.95, cost: 1.5 },
+  gastrocnemius_medial_head: { knee: [[0, 13, 16], [0, 0, -7]], shankVia: [-15, -51, -30], ankle: ACHILLES, slack: 0.95, cost: 1.5 },
+  gastrocnemius_lateral_head: { knee: [[-11, 20, 8], [0, -3, -6]], shankVia: [23, -43, -36], ankle: ACHILLES, slack: 0.95, cost: 1.5 },
   tibialis_anterior: { ankle: [[-4, 3, 3], [0, -2, 9]] },
   tibialis_posterior: { ankle: [[-1, -5, -13], [-2, -12, 4]] },
   fibularis_longus: { ankle: [[-5, 2, 9], [1, 1, -1]] },
   extensor_digitorum_longus: { ankle: [[-2, 7, -4], [0, 0, -1]] },
   extensor_hallucis_longus: { ankle: [[0, 8, -4], [1, -2, -2]] },
-  soleus: { slack: 0.85, force: 1.2 },
+  soleus: { ankle: ACHILLES, slack: 0.85, force: 1.2 },
 };

@@ -8,7 +8,7 @@ test('follow mode agrees with measured people as well as the manual says', async
   const runtime = await openRuntime({ onWarning() {} });
   const { heldOut, tuned, momentArms } = await measureGait(runtime, dataFor(context), PHYSICS_REVISION);
   expect(heldOut.santuz.mean).toBeGreaterThan(0.55);
-  expect(heldOut.santuz.channels.peroneusLongus).toBeGreaterThan(0.35);
+  expect(heldOut.santuz.channels.peroneusLongus).toBeGreaterThan(0.5);
   expect(heldOut.schwartz.mean).toBeGreaterThan(0.65);
   expect(tuned.emg.mean).toBeGreaterThan(0.6);
   expect(tuned.emg.channels.medial_hamstrings).toBeGreaterThan(0.7);
@@ -24,11 +24,11 @@ test('follow mode agrees with measured people as well as the manual says', async
   expect(extensors.filter(({ degrees }) => degrees < 120)).toEqual([]);
 });
 
-test('revision 3 recruits a walker as it did', async (context) => {
+test('revision 3 recruits a walker without the later synergies', async (context) => {
   const { heldOut, tuned } = await measureGait(await openRuntime({ onWarning() {} }), dataFor(context), 3);
   expect([heldOut.santuz.mean, heldOut.schwartz.mean, tuned.emg.mean].map((r) => r.toFixed(2))).toEqual([
     '0.43',
-    '0.53',
-    '0.63',
+    '0.50',
+    '0.62',
   ]);
 });
