@@ -83,12 +83,14 @@ test("it gets up by a user's clip, and one that does not get up is refused", asy
   writeFileSync(file, JSON.stringify({ ...keys, seconds: 2 }));
   const foe = await runtime.spawn('follow', { ...STANDING, getUp: [file] });
   foe.push([0, 0, -250], 'chest');
-  const states = Array.from({ length: 270 }, () => {
+  const places: number[][] = [];
+  while (runtime.time < 5) {
     runtime.step();
-    return foe.state;
-  });
-  // Its last key is at 0.95 of the cycle.
-  expect(states.filter((state) => state === 'rising').length / 60).toBeCloseTo(1.9, 1);
+    if (foe.state === 'rising') places.push(foe.jointPosition());
+  }
+  // Its last key is at 0.95 of the cycle, and it takes 0.35 s more to come to rest.
+  expect(places.length / 60).toBeCloseTo(2.25, 1);
+  expect(60 * distance(places.at(-1), places.at(-2))).toBeLessThan(0.15);
   expect([foe.state, foe.jointPosition('head')[1] > 1.45]).toEqual(['upright', true]);
   await expect(runtime.spawn('follow', { ...STANDING, getUp: ['assets/clips/squat.json'] })).rejects.toThrow(
     /squat.json.*does not get up/,

@@ -35,7 +35,7 @@ export const benchPlay: Bench = ({ seconds = Number.POSITIVE_INFINITY }) =>
     const clips = [];
     for (const clip of files) {
       progress(clips.length / files.length, basename(clip));
-      clips.push({ clip: basename(clip), ...(await measureTracking({ clip }, seconds)) });
+      clips.push({ clip: basename(clip), ...(await measureTracking({ clip, loop: clip.endsWith('_Loop') }, seconds)) });
     }
     const walk = await measureTracking({}, 5);
     const each = async (bone: string, impulse: number, watch: number) => {

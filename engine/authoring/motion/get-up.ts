@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { posePoint } from '../../core/geometry/poses.ts';
 import { sum } from '../../core/math.ts';
-import type { Clip } from '../../simulation/motion/clip.ts';
+import { type Clip, clipSeconds, samplePosture } from '../../simulation/motion/clip.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { poseFigure } from '../../simulation/skeleton/kinematics.ts';
 import { boxCorners } from '../../simulation/skeleton/leg.ts';
@@ -12,6 +12,8 @@ const GRIP_HEIGHT = 0.02;
 const HEIGHT = { down: 0.5, standing: 0.9 };
 /** A figure that stands has finished once it rises slower than this, m/s. */
 const SETTLED = 0.02;
+/** The end of a clip is drawn out to this long, seconds, so that a body that loses its assist then is at rest. */
+const BRAKING = 0.7;
 
 /**
  * Makes a clip of getting up ready to play once. Its joints alone count: each frame is laid on the floor, and moved so that
@@ -44,5 +46,13 @@ export function prepareGetUp(figure: Figure, clip: Clip, file: string): Clip {
     const problem = `it does not get up: its hips go from ${heights[0].toFixed(2)} m to ${heights[end].toFixed(2)} m`;
     throw new InputError(file, problem, 'Give `getUp` a clip that begins lying or sitting on the floor.');
   }
-  return { ...clip, frames: frames.slice(0, end + 1), loop: false };
+  return brake({ ...clip, frames: frames.slice(0, end + 1), loop: false });
+}
+
+function brake(clip: Clip): Clip {
+  const slowed = Math.min(Math.round(BRAKING / 2 / clip.frameTime), clip.frames.length - 1);
+  const tail = Array.from({ length: 2 * slowed }, (_, i) =>
+    samplePosture(clip, clipSeconds(clip) - slowed * clip.frameTime * (1 - (i + 1) / (2 * slowed)) ** 2),
+  );
+  return { ...clip, frames: [...clip.frames.slice(0, -slowed), ...tail] };
 }
