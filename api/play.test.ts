@@ -76,6 +76,14 @@ test('thrown down, it gets up with an assist and walks on without, and snapshots
   expect(await runtime.stateHash()).toBe(fallingHash);
 });
 
+test('having got up from its back, it stays up', async () => {
+  const states: string[] = [];
+  const { runtime, player } = await openPlayer({ onStateChange: ({ state }: StateChange) => states.push(state) });
+  player.push([-44, 0, -216], 'chest');
+  stepFor(runtime, 450);
+  expect(states).toEqual(['falling', 'down', 'rising', 'upright']);
+});
+
 test('it is spawned standing on the ground that is under it', async () => {
   const runtime = await openRuntime();
   runtime.addCollider({ shape: 'box', size: [4, 0.6, 4], position: [10, 0, 0] });
