@@ -21,8 +21,6 @@ const MISSTEP = 0.3;
 const LOST_SPEED = 1.5;
 /** A body is down once its root has been slower than this (m/s) for this long, and then rests for this long (s). */
 const LYING = { speed: 0.3, seconds: 0.2, rest: 0.5 };
-/** A get-up ends in motion, so a playable body is still rising until it has been that slow for `still` seconds, or for `most` in all. */
-const SETTLING = { still: 0.3, most: 2 };
 
 const blow = new Float64Array(3);
 
@@ -51,7 +49,7 @@ export const judgeBalance: System = {
 };
 
 function nextState(world: World, character: EntityId, state: CharacterState): CharacterState {
-  const { Assist, Fallen, Gait, Reference, Reflexes, Skeleton, Tracker } = world.components;
+  const { Assist, Fallen, Reference, Reflexes, Skeleton, Tracker } = world.components;
   const seconds = Fallen.ticks[character] * TICK_SECONDS;
   const still = Fallen.stillTicks[character] * TICK_SECONDS;
   if (state === 'falling') return still > LYING.seconds ? 'down' : state;
@@ -65,10 +63,9 @@ function nextState(world: World, character: EntityId, state: CharacterState): Ch
   // An assist at full strength may yet bring a tracker back: `shock` gives it a moment.
   const isHeld = assisted && hasComponent(world, character, Tracker) && Assist.poise[character] === 1;
   if (isThrown || (!isHeld && hasFallen(posture, goal.posture))) return 'falling';
-  if (state !== 'rising') return state;
-  const stood = seconds - clipSeconds(Reflexes.rises[character][Fallen.clip[character]]);
-  const isSettling = Math.min(stood, still) < SETTLING.still && stood < SETTLING.most;
-  return stood < 0 || (isSettling && hasComponent(world, character, Gait)) ? state : 'upright';
+  return state === 'rising' && seconds < clipSeconds(Reflexes.rises[character][Fallen.clip[character]])
+    ? state
+    : 'upright';
 }
 
 /** The poise that this tick's pushes, knocks and missed footing cost. */
