@@ -40,11 +40,9 @@ export function swingMoments(figure: Figure, poses: readonly Poses[], centres: r
     for (const point of boxCorners(box, 1 / Math.sqrt(3))) {
       for (let i = 0; i < path.length; i++) posePoint(poses[i], bone, point, path[i]);
       for (let i = 0; i < path.length; i++) {
-        const [before, now, after] = [
-          path[(i + path.length - reach) % path.length],
-          path[i],
-          path[(i + reach) % path.length],
-        ];
+        const before = path[(i + path.length - reach) % path.length];
+        const now = path[i];
+        const after = path[(i + reach) % path.length];
         const upward = before[1] - 2 * now[1] + after[1];
         for (let k = 0; k < 3; k += 2) {
           const level = before[k] - 2 * now[k] + after[k];

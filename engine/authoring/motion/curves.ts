@@ -23,25 +23,32 @@ export function delayKeys(keys: readonly Key[], delay: number): Key[] {
 
 /** The values at `at` of a curve through the keys and round to the first. */
 export function sampleLoop(keys: readonly Key[], at: number): number[] {
-  const before = keys.findLastIndex(([keyPhase]) => keyPhase <= at);
-  const [previous, from, to, next] = [-1, 0, 1, 2].map((step) => {
-    const cycles = Math.floor((before + step) / keys.length);
-    const key = keys[before + step - cycles * keys.length];
-    return key.with(0, key[0] + cycles);
-  });
-  return cubic(from, to, tangents(previous, from, to), tangents(from, to, next), at);
+  const before = keys.findLastIndex((key) => key[0] <= at);
+  const from = keyOfLoop(keys, before);
+  const to = keyOfLoop(keys, before + 1);
+  const start = tangents(keyOfLoop(keys, before - 1), from, to);
+  return cubic(from, to, start, tangents(from, to, keyOfLoop(keys, before + 2)), at);
+}
+
+/** An index past either end is of another cycle, and so is the phase that it gives. */
+function keyOfLoop(keys: readonly Key[], index: number): Key {
+  const cycles = Math.floor(index / keys.length);
+  const key = keys[index - cycles * keys.length];
+  return cycles === 0 ? key : key.with(0, key[0] + cycles);
 }
 
 /** The values at `at` of a curve from the first key to the last, which leaves and arrives with the given slopes. */
 export function sampleSpan(keys: readonly Key[], leaving: number[], arriving: number[], at: number): number[] {
-  const i = keys.findLastIndex(([keyPhase]) => keyPhase < at);
+  const i = keys.findLastIndex((key) => key[0] < at);
   const start = i === 0 ? leaving : tangents(keys[i - 1], keys[i], keys[i + 1]);
   const end = i === keys.length - 2 ? arriving : tangents(keys[i], keys[i + 1], keys[i + 2]);
   return cubic(keys[i], keys[i + 1], start, end, at);
 }
 
-export function slopes([fromPhase, ...from]: Key, [toPhase, ...to]: Key): number[] {
-  return from.map((value, k) => (to[k] - value) / (toPhase - fromPhase));
+export function slopes(from: Key, to: Key): number[] {
+  const each: number[] = [];
+  for (let k = 1; k < from.length; k++) each.push((to[k] - from[k]) / (to[0] - from[0]));
+  return each;
 }
 
 /** With these the curve never overshoots a key (Fritsch and Butland 1984). */

@@ -16,7 +16,10 @@ export const rotationAt = (bone: number): number => 3 + 4 * bone;
 export const spinAt = (bone: number): number => 3 + 3 * bone;
 
 export function restPosture({ bones }: Figure): Posture {
-  return Float64Array.from([...bones[0].joint.centre, ...bones.flatMap(() => [0, 0, 0, 1])]);
+  const posture = new Float64Array(rotationAt(bones.length));
+  posture.set(bones[0].joint.centre);
+  for (let bone = 0; bone < bones.length; bone++) posture[rotationAt(bone) + 3] = 1;
+  return posture;
 }
 
 export function restState(figure: Figure): MotionState {
