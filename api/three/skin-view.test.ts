@@ -156,7 +156,7 @@ test.for(['CesiumMan', 'human-base-animations'])('the anatomy fits inside %s, an
 
 test('a rig’s root stays between the feet in a squat, so that heels weighted to it keep their shape', async (context) => {
   const { model } = await readCharacter(dataFile(context, 'characters/human-base-animations.glb'));
-  const lifter = await runtime.spawn('follow', { clip: 'assets/clips/squat.json', start: 1.8 });
+  const lifter = await runtime.spawn('follow', { clip: 'assets/clips/squat.json', start: 1.8, quality: 'learned' });
   const { matrices } = await lifter.addSkin({ model, gain: 0 });
   expect(lifter.jointPosition('hips')[1]).toBeLessThan(0.7);
   expect(Math.abs(matrices[model.nodes.findIndex(({ name }) => name === 'root')][13])).toBeLessThan(0.03);

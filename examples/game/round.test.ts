@@ -1,20 +1,32 @@
-import { expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { createRuntime, type Runtime } from '../../api/node/index.ts';
 import { sum } from '../../engine/core/math.ts';
 import { Ground } from '../../engine/simulation/level/ground.ts';
 import { levelOf } from '../../engine/simulation/queries.ts';
-import { openRuntime, SKELETON_ONLY } from '../../tools/testing/runtime.ts';
+import { SKELETON_ONLY } from '../../tools/testing/runtime.ts';
 import { Bag } from './bag.js';
 import { BAGS, DEPOT, WEIGHTS } from './level.js';
 import { Round } from './round.js';
 
 const FRAME = 1 / 60;
 
+// One runtime, so that the player is loaded once.
+let runtime: Runtime;
+beforeAll(async () => {
+  runtime = await createRuntime({ backend: 'cpu', threads: 1 });
+});
+afterAll(() => runtime.dispose());
+
 async function openGame(place = {}) {
-  const runtime = await openRuntime();
+  const empty = await runtime.snapshot();
   const hero = await runtime.spawn('play', { ...SKELETON_ONLY, ...place });
+  onTestFinished(() => {
+    hero.despawn();
+    runtime.restore(empty);
+  });
   const start = await Round.prepare(runtime, hero);
   const loads = () => [...runtime.world.components.Skeleton.loads[hero.entity]].filter(Boolean).sort((a, b) => a - b);
-  const game = { runtime, hero, start, round: start(), loads, playUntil };
+  const game = { hero, start, round: start(), loads, playUntil };
   function playUntil(isDone: () => boolean, most: number): boolean {
     for (let seconds = 0; seconds < most; seconds += FRAME) {
       if (isDone()) return true;
@@ -27,7 +39,7 @@ async function openGame(place = {}) {
 }
 
 test('the weights lie on the ground, and both ways up are within 10° and steps of 10 cm', async () => {
-  const { runtime } = await openGame();
+  await openGame();
   const ground = new Ground();
   ground.survey(levelOf(runtime.world), new Float64Array(3), 20);
   for (const [x, y, z] of WEIGHTS.map(({ position }) => position)) expect(ground.heightAt(x, 1, z)).toBeCloseTo(y, 6);
@@ -48,7 +60,7 @@ test('the player walks up the ramp', async () => {
 });
 
 test('two hands take two weights, the third wins the round, and a restart puts all back', async () => {
-  const { runtime, hero, start, round, loads } = await openGame();
+  const { hero, start, round, loads } = await openGame();
   const colliders = runtime.colliders.length;
   function visit({ position }: { position: number[] }): number[] {
     hero.jointPosition = () => position;
@@ -77,7 +89,7 @@ test('a fall costs the weight in hand, and the player gets up', async () => {
 
 test('a bag shoves the player and is slowed by it, and a ball shoves it too', async () => {
   const game = await openGame();
-  const { runtime, hero, playUntil } = game;
+  const { hero, playUntil } = game;
   const bag = new Bag(runtime, { pivot: [0, BAGS[0].pivot[1] - 0.5, 0], swing: -1.1 });
   game.round.bags.push(bag);
   playUntil(() => false, 1.5);

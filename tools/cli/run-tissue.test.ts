@@ -28,13 +28,15 @@ test('tets and pictures are saved on every nth tick', async () => {
   expect(reddish / (data.length / 4)).toBeGreaterThan(0.03);
 });
 
+const runArm = (tissue: object) =>
+  JSON.parse(run(writeArmScene(scratchFolder(), {}, { tissue }), '--seconds', '0.5').stdout);
+let on: ReturnType<typeof runArm>;
+
 test.for(['multigrid', 'collision', 'fibres'])(
   'the scene switch "%s" changes the tissue, and not the motion',
   (key) => {
-    const [on, off] = [true, false].map((value) => {
-      const scene = writeArmScene(scratchFolder(), {}, { tissue: { [key]: value } });
-      return JSON.parse(run(scene, '--seconds', '0.5').stdout);
-    });
+    on ??= runArm({ multigrid: true, collision: true, fibres: true });
+    const off = runArm({ [key]: false });
     expect(off.tracking).toEqual(on.tracking);
     expect(off.tissue.driftMm).not.toBe(on.tissue.driftMm);
   },
