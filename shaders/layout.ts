@@ -47,30 +47,40 @@ export const MUSCLES = 18;
 export const FIELDS = 19;
 export const HILL_TABLE = 20;
 export const ANCHORS = 21;
+/**
+ * In the state, a quad an anchor: the way that pressing pushes, and in w the share of its stiffness that the cage allows
+ * for, which is 0 if it does not act this tick. Two kinds have no use for a direction: a pin keeps its last force here,
+ * times h², and a contact that does not act keeps in x the ticks that it may sleep.
+ */
+export const ANCHOR_NORMALS = 22;
 /** In the state. */
-export const ANCHOR_STATES = 22;
-/** In the state, and for the CPU alone: each muscle's anchors that act this tick, a word each, then its end anchor. */
-export const ACTIVE_ANCHORS = 23;
+export const ANCHOR_STATES = 23;
+/** In the state, and for the CPU alone: each muscle's contacts that act this tick, a word each, then its first pin. */
+export const ACTIVE_CONTACTS = 24;
 /** In the inputs: POSE_QUADS a bone. */
-export const INPUT_POSES = 24;
+export const INPUT_POSES = 25;
 // Numbers; from HILL_ROWS_PER_UNIT on they are floats.
 /** The sizes of one character's part of `inputs` and `state`. */
-export const INPUT_QUADS = 25;
-export const STATE_QUADS = 26;
+export const INPUT_QUADS = 26;
+export const STATE_QUADS = 27;
 /** Ticks between a contact's searches. */
-export const CONTACT_PERIOD = 27;
-export const SUBSTEPS = 28;
-export const HILL_LAST_ROW = 29;
-export const HILL_ROWS_PER_UNIT = 30;
-export const TICKS_PER_SECOND_SQUARED = 31;
+export const CONTACT_PERIOD = 28;
+export const SUBSTEPS = 29;
+export const HILL_LAST_ROW = 30;
+export const HILL_ROWS_PER_UNIT = 31;
+export const TICKS_PER_SECOND_SQUARED = 32;
 /** The share of velocity that outlasts a substep, in motion that the cage can follow. */
-export const CAGE_RETENTION = 32;
+export const CAGE_RETENTION = 33;
 /** Metres a substep. */
-export const MAX_STEP = 33;
-export const FIBRE_COHESION = 34;
-export const VOLUME_FEEDBACK = 35;
+export const MAX_STEP = 34;
+export const FIBRE_COHESION = 35;
+export const VOLUME_FEEDBACK = 36;
 /** Metres for a unit of a distance field. */
-export const DISTANCE_UNIT = 36;
+export const DISTANCE_UNIT = 37;
+/** The share of a substep's change of the cage's velocity that also moves it in that substep: `stepDamping`. */
+export const KICK_SHARE = 38;
+/** The share of velocity that damping takes as a force. Unlike a retention, that is not multiplied by the cage's matrix. */
+export const DRAG = 39;
 export const HEADER_QUADS = 10;
 
 // A muscle, in words.
@@ -81,44 +91,55 @@ export const MUSCLE_BLOCK_COUNT = 3;
 /** The address of a list of words: each colour's first block, then the block count. */
 export const MUSCLE_COLOURS = 4;
 export const MUSCLE_COLOUR_COUNT = 5;
-export const MUSCLE_FIRST_ANCHOR = 6;
-export const MUSCLE_END_ANCHOR = 7;
+/** Its anchors are solved after this colour. */
+export const MUSCLE_MIDDLE_COLOUR = 6;
+/** Its links come first. */
+export const MUSCLE_FIRST_ANCHOR = 7;
+export const MUSCLE_FIRST_CONTACT = 8;
+export const MUSCLE_FIRST_PIN = 9;
+export const MUSCLE_END_ANCHOR = 10;
 /** The address of a list of bones, a word each. */
-export const MUSCLE_OBSTACLES = 8;
-export const MUSCLE_OBSTACLE_COUNT = 9;
+export const MUSCLE_OBSTACLES = 11;
+export const MUSCLE_OBSTACLE_COUNT = 12;
 /** n: a multiple of 4, and 0 with the V-cycle off. */
-export const MUSCLE_CAGE_SIZE = 10;
+export const MUSCLE_CAGE_SIZE = 13;
 /** A sparse matrix (see SPARSE_ROW): PᵀM, from vertices to the cage. */
-export const MUSCLE_RESTRICTION = 11;
-/** A sparse matrix from anchors to the cage: the stiffness that each contact adds while it is active. */
-export const MUSCLE_CONTACT_STIFFNESS = 12;
-/** n × n: (PᵀMP)⁻¹. */
-export const MUSCLE_INVERSE_MASS = 13;
-/** n × n: the cage's mass and stiffness when relaxed, and what full activation adds. */
-export const MUSCLE_RELAXED_MATRIX = 14;
-export const MUSCLE_ACTIVE_MATRIX = 15;
-/** In the state, n × n: the inverse of this tick's cage matrix. */
-export const MUSCLE_CAGE_INVERSE = 16;
+export const MUSCLE_RESTRICTION = 14;
+/** A sparse matrix, for the GPU: what each contact adds to the cage matrix's diagonal. */
+export const MUSCLE_CONTACT_STIFFNESS = 15;
+/**
+ * The cage's matrices are symmetric and banded, and are stored by columns from the diagonal down, a float an entry.
+ * This is a list of words: each column's first entry, then the entry count.
+ */
+export const MUSCLE_BAND = 16;
+/** The cage matrix with no activation or contact, and what full activation adds. */
+export const MUSCLE_RELAXED_MATRIX = 17;
+export const MUSCLE_ACTIVE_MATRIX = 18;
+/** PᵀMP. The CPU substitutes in its L D Lᵀ, which has 1 / D on the diagonal. A GPU's lanes share out its n × n inverse. */
+export const MUSCLE_MASS_FACTOR = 19;
+export const MUSCLE_INVERSE_MASS = 20;
+/** In the state: this tick's cage matrix, in the back end's own one of those two forms. */
+export const MUSCLE_CAGE_MATRIX = 21;
 /** In the state: CAGE_ARRAYS arrays of n quads. */
-export const MUSCLE_CAGE_STATE = 17;
+export const MUSCLE_CAGE_STATE = 22;
 /** In the state, one quad: see MEAN_LENGTH. */
-export const MUSCLE_SUMMARY = 18;
+export const MUSCLE_SUMMARY = 23;
 /** A quad a point. */
-export const MUSCLE_SURFACE = 19;
-export const MUSCLE_SURFACE_COUNT = 20;
+export const MUSCLE_SURFACE = 24;
+export const MUSCLE_SURFACE_COUNT = 25;
 /** In the state: DRAWN_STRIDE quads a point. */
-export const MUSCLE_DRAWN = 21;
+export const MUSCLE_DRAWN = 26;
 /** PATH_QUADS; 0 if its belly is given no shape. */
-export const MUSCLE_PATH = 22;
+export const MUSCLE_PATH = 27;
 /** Floats from here on. Normalised fibre length at rest. */
-export const MUSCLE_REST_LENGTH = 23;
+export const MUSCLE_REST_LENGTH = 28;
 /** The fine level's mass over the real mass. */
-export const MUSCLE_MASS_SCALE = 24;
+export const MUSCLE_MASS_SCALE = 29;
 /** h² over the mass scale: from an acceleration to a move. */
-export const MUSCLE_LOAD_SCALE = 25;
+export const MUSCLE_LOAD_SCALE = 30;
 /** As CAGE_RETENTION, for the motion that the cage cannot follow. */
-export const MUSCLE_DETAIL_RETENTION = 26;
-export const MUSCLE_STRIDE = 7;
+export const MUSCLE_DETAIL_RETENTION = 31;
+export const MUSCLE_STRIDE = 8;
 
 // A muscle's path is its centre line: a chain of skinned points, and then a quad for each segment between them.
 export const PATH_SEGMENTS = 8;
@@ -133,8 +154,6 @@ export const PATH_QUADS = 26;
 export const MEAN_LENGTH = 0;
 /** Added to every tet's rest volume ratio, to hold the whole muscle's volume. */
 export const SWELL = 1;
-/** 1 + the activation that the cage inverse was made for, if without contacts; else 0. */
-export const INVERTED_FOR = 2;
 /** The activation that the fibres work at: the input's, with tone, and smoothed. */
 export const ACTIVE_STATE = 3;
 
@@ -144,8 +163,10 @@ export const SPARSE_ROW = 2;
 export const SPARSE_ENTRY = 2;
 
 // A cage's arrays.
-export const CAGE_IMPULSE = 0;
-export const CAGE_CORRECTION = 1;
+/** What the cage adds to a vertex's move, and to its velocity. Until it is solved, the CPU has PᵀM Δ in both. */
+export const CAGE_SHIFT = 0;
+export const CAGE_BOOST = 1;
+/** Its own velocity, times h. */
 export const CAGE_STEP = 2;
 export const CAGE_ARRAYS = 3;
 export const MAX_CAGE_SIZE = 512;
@@ -155,16 +176,18 @@ export const MAX_CAGE_SIZE = 512;
 export const TET_VERTICES = 0;
 /** Dm⁻¹. */
 export const TET_INVERSE_REST = 4;
+/** As the sweep resolves it. */
 export const TET_SHEAR = 13;
 export const TET_BULK = 14;
 /** σ0 × the volume that is contractile. */
 export const TET_MUSCLE = 15;
 export const TET_TENDON = 16;
+/** Of S = Σ wᵢ bᵢ bᵢᵀ, which turns a stress impulse into a change of F: its trace, and its part along the fibre. */
+export const TET_MOBILITY = 17;
+export const TET_FIBRE_MOBILITY = 18;
 /** Filled volume, m³. */
-export const TET_FILLED = 17;
-/** Its anchors end where the next lane's begin. */
-export const TET_FIRST_ANCHOR = 18;
-export const BLOCK_STRIDE = 19;
+export const TET_FILLED = 19;
+export const BLOCK_STRIDE = 20;
 
 // An anchor is a spring from a point in a tet to a goal: a pin, one side of a link, or the tet's bone contact.
 export const PIN = 0;
@@ -178,7 +201,7 @@ export const ANCHOR_INFO = 0;
 export const ANCHOR_VERTICES = 1;
 /** For a contact, the middle of its probes. */
 export const ANCHOR_WEIGHTS = 2;
-/** Pressed, pulled, sliding. */
+/** Pressed, pulled, sliding; in w, what a contact adds to the cage. */
 export const ANCHOR_STIFFNESS = 3;
 /** A pin's rest position; a link's rest offset from its partner; in w, the radius of a contact's probes. */
 export const ANCHOR_REST = 4;
@@ -190,17 +213,12 @@ export const LINK_QUADS = 3;
 export const MAX_OBSTACLES = 16;
 
 // An anchor's state.
-/**
- * The way that pressing pushes, and in w the share of its stiffness that the cage allows for: 0 if it does not act
- * this tick. Two kinds have no use for a direction: a pin keeps its last force here, times h², and a contact that does
- * not act keeps in x the ticks that it may sleep.
- */
-export const ANCHOR_NORMAL = 0;
-export const ANCHOR_POINT = 1;
-export const ANCHOR_LAST_GOAL = 2;
+/** The weights of a contact's deepest probe. */
+export const ANCHOR_POINT = 0;
+export const ANCHOR_LAST_GOAL = 1;
 /** In w, a contact's bone. */
-export const ANCHOR_GOAL = 3;
-export const ANCHOR_STATE_STRIDE = 4;
+export const ANCHOR_GOAL = 2;
+export const ANCHOR_STATE_STRIDE = 3;
 
 // A bone's distance field: origin and 1 / spacing; then, as words, its size and its byte address in `fields`.
 export const FIELD_GRID = 0;
@@ -235,6 +253,26 @@ export const POSE_TRANSLATION = 1;
 /** Added to the two above, for the start of the tick. */
 export const POSE_LAST = 2;
 export const POSE_QUADS = 4;
+
+// A GPU's cycle gives a workgroup a team of muscles, and its lanes a list of jobs for each stage. The lists are in a
+// fifth buffer, of words, which starts with a record a team: where each list begins, and where the last one ends.
+/** Two words a member: its muscle, and its first row among the team's cages. */
+export const TEAM_MEMBERS = 0;
+/** For each step of the sweep, a job a lane. */
+export const TEAM_SWEEP = 1;
+/** Two words for each piece of a restriction's row: its first entry, and its entry count × MAX_CAGE_SIZE + its number. */
+export const TEAM_PIECES = 2;
+/** Two words a row: a job, and its count of pieces × MAX_CAGE_SIZE + its first. */
+export const TEAM_ROWS = 3;
+export const TEAM_VERTICES = 4;
+export const TEAM_END = 5;
+export const TEAM_STRIDE = 6;
+export const MAX_MEMBERS = 32;
+// A job is (its element × MAX_MEMBERS + its member) × JOB_KINDS + its kind.
+export const NO_JOB = 0;
+export const TET_JOB = 1;
+export const ANCHOR_JOB = 2;
+export const JOB_KINDS = 4;
 
 // The kernels, in the order in which they run.
 export const SKIN_TARGETS = 0;

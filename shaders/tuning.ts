@@ -34,6 +34,8 @@ export const CONTACT_MARGIN = 0.003;
  * all or nothing, tissue near a bone would either creep or bounce.
  */
 export const TOUCHING_GAP = 0.0003;
+/** Metres. A probe must be this much deeper than an earlier one to stand for its tet, or rounding would settle a tie. */
+export const PROBE_TIE = 0.00002;
 /** Metres a tick: deeper probes come out over several ticks. */
 export const MAX_CONTACT_PUSH = 0.006;
 /** A contact sleeps until it could have met a bone: at its present speed times this, plus this many metres a tick. */
@@ -47,17 +49,15 @@ export const FIELD_REACH = 0.024;
 /** How much a tet's probes may spread as it deforms, for the broad phase. */
 export const PROBE_SPREAD = 1.25;
 
-/** Beyond this |F|² or |F⁻¹|² (3 at rest), three Newton steps no longer find the SVD's rotation. */
-export const NEWTON_RANGE = 9.0;
-/** Below this |F|² + |F⁻¹|² (6 at rest), two steps are enough. */
-export const TWO_STEP_RANGE = 7.0;
-export const JACOBI_SWEEPS = 4;
-/** cof F grows with the square of a stretch. Past this |F| it is scaled back, so that a scrambled tet contracts. */
-export const COFACTOR_RANGE = 3.0;
-/**
- * The most that one constraint changes F in a substep (for shape, relative to the tet's present size). With bigger
- * steps the tets of a crushed body kick each other at random, and it stays crumpled.
- */
+/** Newton steps towards the sum of F's singular values. Two leave it within 10⁻⁵ at a stretch of 0.7. */
+export const ROTATION_STEPS = 2;
+/** A tet that is crushed to a line has no nearest rotation. R fades out within about this share of its size from there. */
+export const ROTATION_FADE = 0.001;
+/** cof F grows with the square of a stretch. Past this sum of stretches it is scaled back, so that a scrambled tet contracts. */
+export const COFACTOR_RANGE = 5.0;
+/** The most that pressure changes F in a substep. With bigger steps the tets of a crushed body kick each other at random. */
 export const MAX_STRAIN_STEP = 0.25;
+/** A tet's three constraints act at once. Together they take back at most this many times an error; 2 would diverge. */
+export const MAX_JOINT_GAIN = 1.7;
 /** The most that a muscle's tets are asked to swell or shrink in order to hold its volume. */
 export const MAX_SWELL = 0.25;

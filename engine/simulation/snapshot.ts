@@ -6,6 +6,7 @@ import { loadLevel, type SavedCollider, saveLevel } from './level/snapshot.ts';
 import { setRevision } from './modes.ts';
 import { clipSeconds } from './motion/clip.ts';
 import { poseFigure } from './skeleton/kinematics.ts';
+import type { Tissue } from './tissue/tissue.ts';
 import type { World } from './world.ts';
 import { rowOf } from './world.ts';
 
@@ -49,7 +50,8 @@ export function loadWorld(world: World, characters: readonly EntityId[], snapsho
   const { Anatomy, Bone, Character, Controller, Display, Skeleton } = world.components;
   const ours = characters.map((character, i) => describe(world, character, reactions[i] ?? {}));
   for (let i = 0; i < Math.max(cast.length, ours.length); i++) {
-    if (cast[i] === ours[i]) continue;
+    if (cast[i] === ours[i] || (cast[i] && ours[i] && inTodaysWords(world, characters[i], cast[i]) === ours[i]))
+      continue;
     const problem = `its character ${i + 1} is ${cast[i] ?? 'missing'}, and this runtime's is ${ours[i] ?? 'missing'}`;
     throw new InputError(
       'snapshot',
@@ -85,9 +87,20 @@ function describe(world: World, character: EntityId, reactions: SavedReactions):
     `${Character.bones[character].length} ${wouldBePosed(world, character, reactions) ? 'posed bones' : moved}`,
     `${Character.tendons[character].length} lines`,
     `a clip of ${clipSeconds(Playback.motion[character].target).toFixed(3)} s`,
-    tissue ? `${tissue.stateBytes} bytes of tissue in ${tissue.packed.settings.substeps} substeps` : 'no tissue',
+    tissue ? describeTissue(tissue) : 'no tissue',
   ];
   return `"${Character.name[character]}" (${facts.join(', ')})`;
+}
+
+const describeTissue = ({ stateBytes, packed }: Tissue): string =>
+  `${stateBytes} bytes of tissue in ${packed.settings.substeps} substeps`;
+
+/** The first releases laid the same tissue out otherwise, and medium quality took more substeps. */
+function inTodaysWords(world: World, character: EntityId, description: string): string {
+  const tissue = tissueOf(world, character);
+  if (!tissue) return description;
+  const first = new RegExp(` ${tissue.firstStateBytes} bytes of tissue in \\d+ substeps\\)$`);
+  return description.replace(first, ` ${describeTissue(tissue)})`);
 }
 
 function saveControl(world: World, character: EntityId): Float64Array {

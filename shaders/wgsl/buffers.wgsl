@@ -1,5 +1,5 @@
-// The buffers of layout.ts. Every kernel runs one workgroup for each muscle (x) of each character (y), whose threads
-// share out its vertices and tets.
+// The buffers of layout.ts. A kernel runs one workgroup for each muscle (x) of each character (y), whose threads share
+// out its vertices and tets. The cycle runs one for each team of muscles.
 
 override THREADS: u32 = 64;
 const MAX_THREADS = 256;
@@ -10,6 +10,7 @@ const MAX_THREADS = 256;
 @group(0) @binding(2) var<storage, read> inputs: array<vec4f>;
 @group(0) @binding(3) var<storage, read_write> state: array<vec4f>;
 @group(0) @binding(4) var<uniform> substep: u32;
+@group(0) @binding(5) var<storage, read> jobs: array<u32>;
 
 // Where this character's parts of `inputs` and `state` begin.
 var<private> inputsAt: u32;
@@ -106,6 +107,8 @@ fn corners(at: u32, indices: vec4u) -> mat4x4f {
   return mat4x4f(state[at + indices.x], state[at + indices.y], state[at + indices.z], state[at + indices.w]);
 }
 
-fn addMove(vertex: u32, shift: vec3f) {
-  state[own(MOVES, vertex)] += vec4f(shift, 0);
+fn setMoves(vertices: vec4u, moves: mat4x4f) {
+  for (var corner = 0; corner < 4; corner++) {
+    state[own(MOVES, vertices[corner])] = moves[corner];
+  }
 }

@@ -7,20 +7,20 @@ fn findContacts(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
   let record = muscleRecord(group.x);
   for (var a = word(record, MUSCLE_FIRST_ANCHOR) + thread; a < word(record, MUSCLE_END_ANCHOR); a += THREADS) {
     let anchor = anchorRecord(a);
-    let normal = state[anchorState(a) + ANCHOR_NORMAL];
+    let normal = state[own(ANCHOR_NORMALS, a)];
     if (normal.w == 0 && normal.x >= 1 && !hasJumped()) {
-      state[anchorState(a) + ANCHOR_NORMAL].x = normal.x - 1;
+      state[own(ANCHOR_NORMALS, a)].x = normal.x - 1;
     } else if (model[anchor + ANCHOR_INFO].x != CONTACT) {
-      placeSpring(anchor, anchorState(a));
+      placeSpring(anchor, a);
     } else if (hasJumped() || (a + u32(inputs[inputsAt][INPUT_AGE])) % word(0, CONTACT_PERIOD) == 0) {
-      searchContact(record, anchor, anchorState(a));
+      searchContact(record, anchor, a);
     } else {
-      carryContact(anchorState(a));
+      carryContact(a);
     }
   }
 }
 
-fn placeSpring(anchor: u32, live: u32) {
+fn placeSpring(anchor: u32, a: u32) {
   let info = model[anchor + ANCHOR_INFO];
   var pose: Pose;
   var normal = vec3f();
@@ -31,36 +31,35 @@ fn placeSpring(anchor: u32, live: u32) {
     normal = rotate(pose.rotation, modelQuad(info.z + LINK_REST_NORMAL).xyz);
   }
   let goal = vec4f(posed(pose, modelQuad(anchor + ANCHOR_REST).xyz), 0);
-  state[live + ANCHOR_LAST_GOAL] = select(state[live + ANCHOR_GOAL], goal, hasJumped());
-  state[live + ANCHOR_GOAL] = goal;
-  state[live + ANCHOR_NORMAL] = vec4f(normal, 1);
-  state[live + ANCHOR_POINT] = modelQuad(anchor + ANCHOR_WEIGHTS);
+  state[anchorState(a) + ANCHOR_LAST_GOAL] = select(state[anchorState(a) + ANCHOR_GOAL], goal, hasJumped());
+  state[anchorState(a) + ANCHOR_GOAL] = goal;
+  state[own(ANCHOR_NORMALS, a)] = vec4f(normal, 1);
 }
 
 /** Between searches, a contact's plane rides on its bone. */
-fn carryContact(live: u32) {
-  let normal = state[live + ANCHOR_NORMAL];
+fn carryContact(a: u32) {
+  let normal = state[own(ANCHOR_NORMALS, a)];
   if (normal.w == 0) {
     return;
   }
-  let goal = state[live + ANCHOR_GOAL];
+  let goal = state[anchorState(a) + ANCHOR_GOAL];
   let last = poseOf(u32(goal.w), POSE_LAST);
-  setPlane(live, u32(goal.w), unposed(last, goal.xyz), rotate(conjugate(last.rotation), normal.xyz), normal.w);
+  setPlane(a, u32(goal.w), unposed(last, goal.xyz), rotate(conjugate(last.rotation), normal.xyz), normal.w);
 }
 
 /** From a point and a normal in the bone's rest pose. */
-fn setPlane(live: u32, bone: u32, point: vec3f, normal: vec3f, nearness: f32) {
+fn setPlane(a: u32, bone: u32, point: vec3f, normal: vec3f, nearness: f32) {
   let pose = poseOf(bone, 0);
-  state[live + ANCHOR_NORMAL] = vec4f(rotate(pose.rotation, normal), nearness);
-  state[live + ANCHOR_GOAL] = vec4f(posed(pose, point), f32(bone));
-  state[live + ANCHOR_LAST_GOAL] = vec4f(posed(poseOf(bone, select(POSE_LAST, 0u, hasJumped())), point), 0);
+  state[own(ANCHOR_NORMALS, a)] = vec4f(rotate(pose.rotation, normal), nearness);
+  state[anchorState(a) + ANCHOR_GOAL] = vec4f(posed(pose, point), f32(bone));
+  state[anchorState(a) + ANCHOR_LAST_GOAL] = vec4f(posed(poseOf(bone, select(POSE_LAST, 0u, hasJumped())), point), 0);
 }
 
 /**
  * Of one tet's probes, the deepest stands for all. A probe may stay as deep in a bone as it lay at rest.
  * If none is near, the contact sleeps for as long as that must take to change.
  */
-fn searchContact(record: u32, anchor: u32, live: u32) {
+fn searchContact(record: u32, anchor: u32, a: u32) {
   let vertices = model[anchor + ANCHOR_VERTICES];
   let info = model[anchor + ANCHOR_INFO];
   let rests = word(0, RESTS) + vertices;
@@ -71,7 +70,8 @@ fn searchContact(record: u32, anchor: u32, live: u32) {
   let middle = (expected * middleWeights).xyz;
   let moved = ((corners(inState(0, TARGETS), vertices) - corners(inState(0, LAST_TARGETS), vertices)) * middleWeights).xyz;
   let radius = modelQuad(anchor + ANCHOR_REST).w * PROBE_SPREAD;
-  var leastGap = f32(CONTACT_MARGIN);
+  var toBeat = f32(CONTACT_MARGIN - PROBE_TIE);
+  var touches = false;
   // Just after a jump no speed is known.
   var sleep = select(f32(MAX_SLEEP_TICKS), 0, hasJumped());
   for (var o = 0u; o < word(record, MUSCLE_OBSTACLE_COUNT); o++) {
@@ -89,25 +89,26 @@ fn searchContact(record: u32, anchor: u32, live: u32) {
       let point = unposed(pose, (expected * weights).xyz);
       let bound = clearance(bone, point);
       sleep = min(sleep, (bound - CONTACT_MARGIN) / closing);
-      if (bound > leastGap) {
+      if (bound > toBeat) {
         continue;
       }
       let sample = sampleField(bone, point);
-      if (sample.w >= leastGap || all(sample.xyz == vec3f())) {
+      if (sample.w >= toBeat || all(sample.xyz == vec3f())) {
         continue;
       }
       let gap = sample.w - min(sampleField(bone, (atRest * weights).xyz).w, 0);
-      if (gap >= leastGap) {
+      if (gap >= toBeat) {
         continue;
       }
-      leastGap = gap;
+      toBeat = gap - PROBE_TIE;
+      touches = true;
       let normal = normalize(sample.xyz);
-      state[live + ANCHOR_POINT] = weights;
+      state[anchorState(a) + ANCHOR_POINT] = weights;
       let closeness = TOUCHING_GAP / max(gap, TOUCHING_GAP);
-      setPlane(live, bone, point - max(gap, -MAX_CONTACT_PUSH) * normal, normal, closeness * closeness);
+      setPlane(a, bone, point - max(gap, -MAX_CONTACT_PUSH) * normal, normal, closeness * closeness);
     }
   }
-  if (leastGap == CONTACT_MARGIN) {
-    state[live + ANCHOR_NORMAL] = vec4f(sleep, 0, 0, 0);
+  if (!touches) {
+    state[own(ANCHOR_NORMALS, a)] = vec4f(sleep, 0, 0, 0);
   }
 }

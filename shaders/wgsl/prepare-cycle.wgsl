@@ -11,15 +11,16 @@ fn prepareCycle(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
   let record = muscleRecord(group.x);
   summarise(record, thread);
   assembleCage(record, activeStateOf(record), thread);
-  invert(inState(record, MUSCLE_CAGE_INVERSE), word(record, MUSCLE_CAGE_SIZE), thread);
+  invert(inState(record, MUSCLE_CAGE_MATRIX), word(record, MUSCLE_CAGE_SIZE), thread);
 }
 
 fn summarise(record: u32, thread: u32) {
   // Contractile volume, its stretch, filled volume, its growth.
   var sums = vec4f(1e-30, 0, 1e-30, 0);
   for (var t = thread; t < 4 * word(record, MUSCLE_BLOCK_COUNT); t += THREADS) {
-    let tet = tetOf(record, t);
-    let F = deformation(tetCorners(tetVertices(tet), predictionsOf(0)), inverseRest(tet));
+    let tet = tetOf(word(record, MUSCLE_BLOCKS), t);
+    let vertices = tetVertices(tet);
+    let F = deformation(corners(predictionsOf(0), vertices) + corners(inState(0, MOVES), vertices), inverseRest(tet));
     let contractile = tetFloat(tet, TET_MUSCLE);
     let filled = tetFloat(tet, TET_FILLED);
     sums += vec4f(contractile, contractile * length(F[0]), filled, filled * (determinant(F) - 1));
@@ -39,20 +40,33 @@ fn summarise(record: u32, thread: u32) {
 fn assembleCage(record: u32, activation: f32, thread: u32) {
   let size = word(record, MUSCLE_CAGE_SIZE);
   let width = size >> 2;
-  let matrix = inState(record, MUSCLE_CAGE_INVERSE);
+  let matrix = inState(record, MUSCLE_CAGE_MATRIX);
   let contacts = word(record, MUSCLE_CONTACT_STIFFNESS);
   for (var row = thread; row < size; row += THREADS) {
-    for (var i = row * width; i < (row + 1) * width; i++) {
-      let relaxed = modelQuad(word(record, MUSCLE_RELAXED_MATRIX) + i);
-      state[matrix + i] = relaxed + activation * modelQuad(word(record, MUSCLE_ACTIVE_MATRIX) + i);
+    for (var i = 0u; i < width; i++) {
+      var entries = vec4f();
+      for (var lane = 0u; lane < 4; lane++) {
+        entries[lane] = cageEntry(record, activation, row, 4 * i + lane);
+      }
+      state[matrix + row * width + i] = entries;
     }
     var added = 0.0;
     for (var e = word(contacts, row * SPARSE_ROW); e < word(contacts, row * SPARSE_ROW + 1); e += SPARSE_ENTRY) {
-      added += float(0, e + 1) * state[anchorState(word(0, e)) + ANCHOR_NORMAL].w;
+      added += float(0, e + 1) * state[own(ANCHOR_NORMALS, word(0, e))].w;
     }
     state[matrix + row * width + (row >> 2)][row & 3] += added;
   }
   storageBarrier();
+}
+
+fn cageEntry(record: u32, activation: f32, row: u32, column: u32) -> f32 {
+  let band = word(record, MUSCLE_BAND);
+  let first = min(row, column);
+  let entry = word(band, first) + max(row, column) - first;
+  if (entry >= word(band, first + 1)) {
+    return 0;
+  }
+  return float(word(record, MUSCLE_RELAXED_MATRIX), entry) + activation * float(word(record, MUSCLE_ACTIVE_MATRIX), entry);
 }
 
 /** Gauss-Jordan in place. The matrix is positive definite, so it needs no pivoting. */

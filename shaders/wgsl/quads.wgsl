@@ -15,11 +15,8 @@ fn bytesOf(packed: u32) -> vec4u {
   return (vec4u(packed) >> vec4u(0, 8, 16, 24)) & vec4u(0xff);
 }
 
-const IDENTITY = mat3x3f(1, 0, 0, 0, 1, 0, 0, 0, 1);
-
-/** a : b. */
-fn contract(a: mat3x3f, b: mat3x3f) -> f32 {
-  return dot(a[0], b[0]) + dot(a[1], b[1]) + dot(a[2], b[2]);
+fn normalise(a: vec3f) -> vec3f {
+  return a / max(length(a), 1e-12);
 }
 
 /** The gradient of the determinant. */

@@ -25,7 +25,7 @@ fn skinTargets(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     }
     state[own(LAST_OFFSETS, v)] = state[own(OFFSETS, v)];
     shapeBelly(v, belly);
-    predict(v, 0);
+    predict(v, 0, state[own(OFFSETS, v)], state[own(STEPS, v)], float(record, MUSCLE_MASS_SCALE));
   }
   for (var i = thread; jumped && i < word(record, MUSCLE_CAGE_SIZE); i += THREADS) {
     state[cageArray(record, CAGE_STEP) + i] = vec4f();

@@ -1,5 +1,4 @@
-// The constraints of one tet. Each gives a stress impulse Π, which moves vertex i by wᵢ Π bᵢ and so F by Π S.
-// F is kept up to date between constraints, and the vertices are moved once, at the end.
+// The constraints of one tet. Together they give a stress impulse Π, which moves vertex i by wᵢ Π bᵢ and so F by Π S.
 
 /** One lane of a block. */
 struct Tet {
@@ -7,8 +6,8 @@ struct Tet {
   lane: u32,
 }
 
-fn tetOf(record: u32, index: u32) -> Tet {
-  return Tet(word(record, MUSCLE_BLOCKS) + (index >> 2) * BLOCK_STRIDE, index & 3);
+fn tetOf(blocks: u32, index: u32) -> Tet {
+  return Tet(blocks + (index >> 2) * BLOCK_STRIDE, index & 3);
 }
 
 fn tetWord(tet: Tet, field: u32) -> u32 {
@@ -33,22 +32,9 @@ fn inverseRest(tet: Tet) -> mat3x3f {
   return mat3x3f(tetVector(tet, at), tetVector(tet, at + 3), tetVector(tet, at + 6));
 }
 
-/** Each corner's position, with its inverse mass in w. */
-fn tetCorners(vertices: vec4u, predictions: u32) -> mat4x4f {
-  return corners(predictions, vertices) + corners(inState(0, MOVES), vertices);
-}
-
 /** F = Ds Dm⁻¹. */
 fn deformation(x: mat4x4f, inverseDm: mat3x3f) -> mat3x3f {
   return mat3x3f((x[1] - x[0]).xyz, (x[2] - x[0]).xyz, (x[3] - x[0]).xyz) * inverseDm;
-}
-
-/** S = Σ wᵢ bᵢ bᵢᵀ, which turns an impulse into a change of F. */
-fn mobilityOf(x: mat4x4f, inverseDm: mat3x3f) -> mat3x3f {
-  let b = transpose(inverseDm);
-  let first = b[0] + b[1] + b[2];
-  let weighted = mat3x3f(x[1].w * b[0], x[2].w * b[1], x[3].w * b[2]);
-  return weighted * inverseDm + x[0].w * mat3x3f(first.x * first, first.y * first, first.z * first);
 }
 
 /**
@@ -60,60 +46,84 @@ fn yielding(kw: f32) -> f32 {
   return max(1 + 0.5 * kw, kw);
 }
 
-fn solveTet(tet: Tet, activation: f32, restLength: f32, summary: vec4f) {
-  let mu = tetFloat(tet, TET_SHEAR);
-  if (mu == 0) {
-    return;
-  }
+/** Shape, volume and fibre act at once, from the same F. */
+fn solveTet(tet: Tet, member: Member) {
   let vertices = tetVertices(tet);
-  let x = tetCorners(vertices, predictionsOf(substep));
+  let predicted = corners(predictionsOf(substep), vertices);
+  var moves = corners(inState(0, MOVES), vertices);
   let inverseDm = inverseRest(tet);
-  let S = mobilityOf(x, inverseDm);
-
-  var F = deformation(x, inverseDm);
-  var impulse = solveShape(F, S, mu);
-  F += impulse * S;
-  let pull = solveFibre(tet, F[0], S[0].x, activation, restLength, summary[MEAN_LENGTH]);
-  impulse[0] += pull;
-  F += mat3x3f(pull * S[0].x, pull * S[0].y, pull * S[0].z);
-  impulse += solveVolume(F, S, tetFloat(tet, TET_BULK), summary[SWELL]);
-
-  let pushes = impulse * transpose(inverseDm);
-  addMove(vertices.x, -x[0].w * (pushes[0] + pushes[1] + pushes[2]));
-  addMove(vertices.y, x[1].w * pushes[0]);
-  addMove(vertices.z, x[2].w * pushes[1]);
-  addMove(vertices.w, x[3].w * pushes[2]);
-}
-
-/** Half Stable Neo-Hookean, μ (F − cof F), and half ARAP, 2μ (F − R), solved as one block. */
-fn solveShape(F: mat3x3f, S: mat3x3f, mu: f32) -> mat3x3f {
+  let F = deformation(predicted + moves, inverseDm);
   let cofF = cofactor(F);
-  let fade = COFACTOR_RANGE / max(sqrt(contract(F, F)), COFACTOR_RANGE);
-  let residual = nearestRotation(F, cofF) + (0.5 * fade) * cofF - 1.5 * F;
-  // Π = μ residual (I + θ 2μ S)⁻¹, with θ as in `yielding`.
-  let give = IDENTITY + max(mu, 2 * mu - 1 / (S[0].x + S[1].y + S[2].z)) * S;
-  let minors = cofactor(give);
-  let impulse = residual * ((mu / dot(give[0], minors[0])) * minors);
-  let allowed = MAX_STRAIN_STEP * MAX_STRAIN_STEP * max(1, contract(F, F) / 3);
-  return sqrt(allowed / max(contract(impulse * S, impulse * S), allowed)) * impulse;
+  let C = transpose(F) * F;
+  let shears = vec3f(C[0].y, C[0].z, C[1].z);
+  // |F|², |cof F|² and det F.
+  let I = vec3f(
+    C[0].x + C[1].y + C[2].z,
+    max(C[0].x * C[1].y + (C[0].x + C[1].y) * C[2].z - dot(shears, shears), 0),
+    dot(F[0], cofF[0]),
+  );
+
+  let mobility = tetFloat(tet, TET_MOBILITY);
+  let shear = tetFloat(tet, TET_SHEAR);
+  let fibre = solveFibre(tet, max(sqrt(C[0].x), 1e-6), member);
+  let volume = solveVolume(I, mobility, tetFloat(tet, TET_BULK), member.swell);
+  let share = MAX_JOINT_GAIN / max(fibre.gain + volume.gain + 2 * shear * mobility, MAX_JOINT_GAIN);
+
+  // Half Stable Neo-Hookean, μ (F − cof F), and half ARAP, 2μ (F − R). R is the gradient of t, so it needs no SVD.
+  let t = stretchSum(I);
+  let R = (1 / quarticSlope(t, I)) * ((I.x + t * t) * F - 2 * (F * C) + (2 * t) * cofF);
+  let fade = min(0.5, COFACTOR_RANGE / 2.0 / max(t, 1));
+  var impulse = shear * (R - 1.5 * F) + (shear * fade + volume.impulse) * cofF;
+  impulse[0] -= fibre.impulse * F[0];
+
+  let pushes = (share * impulse) * transpose(inverseDm);
+  moves[0] -= predicted[0].w * vec4f(pushes[0] + pushes[1] + pushes[2], 0);
+  for (var corner = 1; corner < 4; corner++) {
+    moves[corner] += predicted[corner].w * vec4f(pushes[corner - 1], 0);
+  }
+  setMoves(vertices, moves);
 }
 
 /**
- * The Hill law, and a tendon that resists only stretch. `fibre` is F d.
+ * The sum of F's singular values, the least being negative if the tet is inverted, so that it turns right side out.
+ * It is the largest root of (t² − |F|²)² / 4 = |cof F|² + 2 t det F, and Newton's steps come down to it from a bound.
+ */
+fn stretchSum(I: vec3f) -> f32 {
+  var t = sqrt(I.x + sqrt(12 * I.y));
+  for (var step = 0; step < ROTATION_STEPS; step++) {
+    let excess = t * t - I.x;
+    t -= (0.25 * excess * excess - (I.y + 2 * I.z * t)) / quarticSlope(t, I);
+  }
+  return t;
+}
+
+fn quarticSlope(t: f32, I: vec3f) -> f32 {
+  return max(t * (t * t - I.x) - 2 * I.z, 1e-12 + ROTATION_FADE * I.x * I.x);
+}
+
+/** How much of its gradient a constraint adds to Π, and the share of its error that this takes back. */
+struct Response {
+  impulse: f32,
+  gain: f32,
+}
+
+/**
+ * The Hill law, and a tendon that resists only stretch.
  * Cohesion draws each active fibre to the muscle's mean length. It sums to nothing over the muscle, so the Hill force
  * stands, but it outweighs the descending limb's negative slope, which would tear the belly apart at its weakest.
  */
-fn solveFibre(tet: Tet, fibre: vec3f, mobility: f32, activation: f32, restLength: f32, meanLength: f32) -> vec3f {
-  let stretch = max(length(fibre), 1e-6);
-  let l = stretch * restLength;
+fn solveFibre(tet: Tet, stretch: f32, member: Member) -> Response {
+  let l = stretch * member.restLength;
   let hill = readHillTable(l);
   let cohesion = float(0, FIBRE_COHESION);
-  let muscle = tetFloat(tet, TET_MUSCLE) * restLength;
+  let muscle = tetFloat(tet, TET_MUSCLE) * member.restLength;
   let tendon = select(0, tetFloat(tet, TET_TENDON), stretch > 1);
-  let tension = tendon * (stretch - 1) + muscle * (hill.z + activation * max(hill.x + cohesion * (l - meanLength), 0));
-  let stiffness = tendon + muscle * restLength * (hill.w + activation * (hill.y + cohesion));
-  let pull = tension / stretch;
-  return fibre * (-pull / max(yielding(stiffness * mobility), pull * mobility));
+  let contraction = member.activation * max(hill.x + cohesion * (l - member.meanLength), 0);
+  let pull = (tendon * (stretch - 1) + muscle * (hill.z + contraction)) / stretch;
+  let mobility = tetFloat(tet, TET_FIBRE_MOBILITY);
+  let kw = mobility * (tendon + muscle * member.restLength * (hill.w + member.activation * (hill.y + cohesion)));
+  let share = 1 / max(yielding(kw), pull * mobility);
+  return Response(pull * share, kw * share);
 }
 
 /** fL, its slope, fP and its slope. */
@@ -125,10 +135,10 @@ fn readHillTable(l: f32) -> vec4f {
 }
 
 /** C = det F − 1: the volume constraint, which is also the hydrostatic half of Stable Neo-Hookean. */
-fn solveVolume(F: mat3x3f, S: mat3x3f, bulk: f32, swell: f32) -> mat3x3f {
-  let gradient = cofactor(F);
-  let response = gradient * S;
-  let pressure = bulk * (1 + swell - dot(F[0], gradient[0]));
-  let overreach = abs(pressure) * sqrt(contract(response, response)) / MAX_STRAIN_STEP;
-  return (pressure / max(yielding(bulk * contract(gradient, response)), overreach)) * gradient;
+fn solveVolume(I: vec3f, mobility: f32, bulk: f32, swell: f32) -> Response {
+  let pressure = bulk * (1 + swell - I.z);
+  let kw = bulk * mobility * I.y / 3;
+  let overreach = abs(pressure) * mobility * sqrt(I.y / 9) / MAX_STRAIN_STEP;
+  let share = 1 / max(yielding(kw), overreach);
+  return Response(pressure * share, kw * share);
 }

@@ -13,6 +13,7 @@ import { warn, withProgress } from '../cli/terminal.ts';
 import { hardwareOf } from '../run/report.ts';
 import { describeTimings } from '../run/timings.ts';
 import { type Bench, type BenchOptions, median, percent, sceneOf } from './bench.ts';
+import { countTraffic } from './traffic.ts';
 
 const SECONDS = 2;
 /** Until the JIT has done its work. */
@@ -22,7 +23,7 @@ const CONTROL_SYSTEMS = systemNames(CONTROL_SCHEDULE);
 /** Whole frames as a game has them: control, skeleton, tissue, and the surfaces for drawing. */
 export const benchBody: Bench = async (options) => {
   const run = await playScene(options);
-  const { frameMs, systems, stages, tets, substeps, backend } = run;
+  const { frameMs, systems, stages, tets, substeps, backend, traffic } = run;
   const controlMs = CONTROL_SYSTEMS.reduce((sum, name) => sum + (systems[name]?.meanMs ?? 0), 0);
   const figures = {
     ...run,
@@ -40,6 +41,7 @@ export const benchBody: Bench = async (options) => {
       describeTimings(run),
       `frameMs ${frameMs.toFixed(2)} (median) for ${tets} tets at ${options.quality} quality, in ${(run.bytes / 1e6).toFixed(0)} MB`,
       `${figures.nsPerTetSweep.toFixed(1)} ns a tet in each of ${substeps} V-cycles; the contact search is ${percent(figures.contactSearchShare, 0)} of the frame`,
+      `counted for a GPU, a V-cycle moves ${traffic.bytesPerTet.toFixed(0)} bytes a tet, and uses ${percent(traffic.laneUse, 0)} of the lanes of ${traffic.workgroups} workgroups of ${traffic.lanes}`,
       `control and skeleton take ${figures.controlOverBareSteps.toFixed(1)} times MuJoCo's bare steps`,
       threads
         ? `two threads give ${threads.gain.toFixed(2)} times one, and ${threads.gainWhenBusy.toFixed(2)} beside a busy thread`
@@ -62,7 +64,8 @@ async function playScene({ seconds = SECONDS, ...options }: BenchOptions) {
   try {
     const characters = await withProgress('preparing', (onProgress) => runtime.load(scene, { onProgress }));
     const { backend, components } = runtime.world;
-    const packs = characters.flatMap(({ entity }) => components.Anatomy.tissue[entity]?.packed ?? []);
+    const tissues = characters.flatMap(({ entity }) => components.Anatomy.tissue[entity] ?? []);
+    const packs = tissues.map(({ packed }) => packed);
     if (!backend || packs.length === 0) throw new InputError(scene.file, 'it has no tissue', 'Give a scene with some.');
     for (const character of characters) character.drawn = true;
     for (let tick = 0; tick < WARM_UP_TICKS; tick++) runtime.step();
@@ -96,6 +99,7 @@ async function playScene({ seconds = SECONDS, ...options }: BenchOptions) {
       dispatches: [...new Set(packs)]
         .flatMap((packed) => KERNELS.map((kernel) => launchesOf(kernel, packed)))
         .reduce((a, b) => a + b),
+      traffic: await countTraffic(tissues[0]),
       bytes: backend.bytes(),
       backend: backend.kind,
       adapter: hardwareOf(backend),

@@ -4,6 +4,7 @@ import { CANTILEVER, LOAD_CASES, measureBias } from './bias.ts';
 import { loadBunny, type Recovery, recoverBunny } from './bunny.ts';
 import { costOfError, recordSurfaces, rmsDistanceMm, type Trial } from './convergence.ts';
 import { loadSubject, recordScene } from './recordings.ts';
+import { timeToRest } from './tensing.ts';
 
 const BUNNY_SUBSTEPS = { cycled: [1, 2, 4], plain: [1, 2, 4, 8, 16] };
 const BODY_SUBSTEPS = { cycled: [2, 8], plain: [16, 32, 64, 128], reference: 320 };
@@ -12,8 +13,8 @@ const BODY_SECONDS = 0.6;
 
 export const benchMultigrid = tissueBench(async (setup, options, progress) => {
   const parts: BenchResult[] = [];
-  for (const part of [bunnyPart, biasPart, bodyPart]) {
-    progress(parts.length / 3);
+  for (const part of [bunnyPart, biasPart, tensingPart, bodyPart]) {
+    progress(parts.length / 4);
     parts.push(await part(setup, options));
   }
   return {
@@ -33,6 +34,21 @@ async function biasPart(setup: SolverSetup): Promise<BenchResult> {
       `${name}: the tip goes ${tipMm.toFixed(2)} mm (converged plain: ${referenceMm.toFixed(2)}), at rest after ${restSeconds.toFixed(1)} s`,
   );
   return { figures: { bias, bars }, lines: [...lines, `bias ${percent(bias)}`] };
+}
+
+async function tensingPart(setup: SolverSetup, { quality }: BenchOptions): Promise<BenchResult> {
+  const arm = await loadSubject({ scene: 'curl', quality });
+  const plain = { ...setup.settings, multigrid: false, substeps: BODY_SUBSTEPS.reference };
+  const [seconds, referenceSeconds] = [
+    await timeToRest(setup, arm),
+    await timeToRest({ ...setup, settings: plain }, arm),
+  ];
+  return {
+    figures: { tensing: { seconds, referenceSeconds } },
+    lines: [
+      `a tensed arm's muscles rest after ${seconds.toFixed(2)} s (converged plain: ${referenceSeconds.toFixed(2)})`,
+    ],
+  };
 }
 
 async function bunnyPart(setup: SolverSetup): Promise<BenchResult> {

@@ -39,6 +39,7 @@ test.for(['multigrid', 'collision', 'fibres'])(
     const off = runArm({ [key]: false });
     expect(off.tracking).toEqual(on.tracking);
     expect(off.tissue.driftMm).not.toBe(on.tissue.driftMm);
+    expect(off.tissue.driftMm).toBeLessThan(110);
   },
 );
 

@@ -23,7 +23,7 @@ export function recordTissue({ runtime: { world } }: Run): Recorder {
     finish(report) {
       if (!worst) return;
       if (!(worst.invertedShare < BROKEN)) {
-        warn('the tissue broke down. Raise tissue.substeps: with multigrid off, it needs over a hundred.');
+        warn('the tissue broke down. Raise tissue.substeps: with multigrid off, it needs 64 or more.');
       }
       const { settings, muscles } = Anatomy.tissue[characters[0]].packed;
       const scales = Float64Array.from(muscles, ({ massScale }) => massScale);

@@ -40,6 +40,14 @@ describe.for(BACKEND_KINDS)('on the %s', (kind) => {
     expect((await tissue.readShape()).offsets[1]).toBeCloseTo((-9.81 * 0.5 ** 2 * (1 + 1 / steps)) / 2, 2);
   });
 
+  test('however little its steps damp, a falling bar reaches the speed that its damping allows', async (context) => {
+    const loose = barMuscle({ ...BAR, clampedEnds: 0 });
+    const tissue = await run(context, loose, { damping: 30, stepDamping: 0.1, substeps: 8 }, 20);
+    const before = (await tissue.readShape()).offsets[1];
+    tissue.step(restPoses(2));
+    expect((60 * ((await tissue.readShape()).offsets[1] - before)) / (-9.81 / 30)).toBeCloseTo(1, 1);
+  });
+
   test("a clamp bears the bar's real weight", async (context) => {
     const hanging = restPoses(2);
     hanging.set([0, 0, -Math.SQRT1_2, Math.SQRT1_2], 3);

@@ -34,15 +34,19 @@ export const tissueSettingsSchema = z.strictObject({
   detailStiffness: positive,
   /** The share of that detail's velocity that is lost each substep. */
   detailDamping: z.number().min(0).max(1),
+  /** How much the cage's step damps by itself: 0 is leapfrog, and 1, as when it is left out, is backward Euler. */
+  stepDamping: z.number().min(0).max(1).optional(),
 });
 
 export type TissueSettings = z.infer<typeof tissueSettingsSchema>;
 
-const SUBSTEPS: Record<Quality, number> = { low: 3, medium: 8, high: 12 };
+const SUBSTEPS: Record<Quality, number> = { low: 3, medium: 6, high: 12 };
+/** With fewer, plain XPBD is too soft to hold a tense muscle, which crushes itself and flies off its bones. */
+const PLAIN_SUBSTEPS: Record<Quality, number> = { low: 64, medium: 110, high: 160 };
 
 export function tissueSettings(quality: Quality, overrides: Partial<TissueSettings> = {}): TissueSettings {
   return {
-    substeps: SUBSTEPS[quality],
+    substeps: (overrides.multigrid === false ? PLAIN_SUBSTEPS : SUBSTEPS)[quality],
     multigrid: true,
     collision: true,
     fibres: true,

@@ -128,6 +128,17 @@ describe('a curling arm', async () => {
     expect(rmsDistanceMm(...shapes)).toBeLessThan(0.5);
   });
 
+  test('is the same on both back ends from the first tick after a jump, when probes are equally deep', async (context) => {
+    const [first] = await recordClip(subject, 'curl', () => 0.3);
+    const offsets = [];
+    for (const kind of BACKEND_KINDS) {
+      const tissue = await tissueOf(context, kind, subject.body, { substeps: 1 });
+      for (let tick = 0; tick < 2; tick++) play(tissue, first);
+      offsets.push((await tissue.readShape()).offsets);
+    }
+    expect(largest(offsets[0].map((value, i) => value - offsets[1][i]))).toBeLessThan(1e-4);
+  });
+
   test('is the same to the bit on any number of threads', async (context) => {
     const threaded = await openBackend('cpu', 3);
     const shape = await (await curl(threaded)).readShape();

@@ -3,11 +3,13 @@ import { POSE_STRIDE, type Poses, posePoint, restPoses } from '../../core/geomet
 import { clamp } from '../../core/math.ts';
 import { TICKS_PER_SECOND } from '../../core/time.ts';
 import type { DrawnSurfaces, Solver, TissueBackend } from './backend.ts';
+import { FIRST_OWN_BYTES, firstStateBytes, migrateCarried } from './first-state.ts';
 import type { PackedTissue } from './packing/pack.ts';
 import { FADE_TICKS } from './quality.ts';
 
 const SETTLE_TICKS = 15;
-const OWN_STATE_BYTES = 8 * Float64Array.BYTES_PER_ELEMENT;
+/** An odd count of doubles, so that no state has the length of one that the first releases saved. */
+const OWN_STATE_BYTES = 9 * Float64Array.BYTES_PER_ELEMENT;
 /** A float32 counts exactly to here. */
 const MAX_AGE = 2 ** 24;
 /** Metres and radians in one tick, far beyond any athlete. A pose that changes more has jumped rather than moved. */
@@ -147,28 +149,34 @@ export class Tissue {
   /** All that the next tick depends on. Only a tissue of the same model and settings can load it. */
   async saveState(): Promise<Uint8Array<ArrayBuffer>> {
     const bytes = new Uint8Array(this.stateBytes);
-    const { own, inputs, carried } = this.partsOf(bytes);
-    own.set([...this.motion, this.presence, Number(this.enabled)]);
+    const { own, inputs, carried } = this.partsOf(bytes, OWN_STATE_BYTES);
+    own.set([...this.motion, this.presence, Number(this.enabled), Number(this.mustJump)]);
     inputs.set(this.inputs);
     carried.set(await this.solver.read(this.packed.carried));
     return bytes;
   }
 
+  /** A state that the first releases saved keeps its shape, and starts from standstill. */
   loadState(bytes: Uint8Array): void {
-    if (bytes.length !== this.stateBytes)
+    const isFirst = bytes.length === this.firstStateBytes;
+    if (!isFirst && bytes.length !== this.stateBytes)
       throw new RangeError(`The tissue's state is ${this.stateBytes} bytes, not ${bytes.length}.`);
-    const { own, inputs, carried } = this.partsOf(new Uint8Array(bytes));
+    const { own, inputs, carried } = this.partsOf(new Uint8Array(bytes), isFirst ? FIRST_OWN_BYTES : OWN_STATE_BYTES);
     this.motion.set(own.subarray(0, 6));
     this.presence = own[6];
     this.enabled = own[7] === 1;
-    this.mustJump = false;
+    this.mustJump = isFirst || own[8] === 1;
     this.inputs.set(inputs);
     this.solver.setInputs('skinTargets', L.INPUT_AGE, this.tickInputs);
-    this.solver.write(0, carried);
+    this.solver.write(0, isFirst ? migrateCarried(this.packed, carried) : carried);
   }
 
   get stateBytes(): number {
     return OWN_STATE_BYTES + this.inputs.byteLength + 16 * this.packed.carried.count;
+  }
+
+  get firstStateBytes(): number {
+    return firstStateBytes(this.packed);
   }
 
   async readShape(): Promise<TissueShape> {
@@ -198,11 +206,11 @@ export class Tissue {
     this.solver.dispose();
   }
 
-  private partsOf({ buffer }: Uint8Array<ArrayBuffer>) {
+  private partsOf({ buffer }: Uint8Array<ArrayBuffer>, ownBytes: number) {
     return {
-      own: new Float64Array(buffer, 0, OWN_STATE_BYTES / 8),
-      inputs: new Float32Array(buffer, OWN_STATE_BYTES, this.inputs.length),
-      carried: new Float32Array(buffer, OWN_STATE_BYTES + this.inputs.byteLength),
+      own: new Float64Array(buffer, 0, ownBytes / 8),
+      inputs: new Float32Array(buffer, ownBytes, this.inputs.length),
+      carried: new Float32Array(buffer, ownBytes + this.inputs.byteLength),
     };
   }
 

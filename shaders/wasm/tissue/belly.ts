@@ -45,7 +45,24 @@ import {
 } from './buffers';
 import { scratch } from './lanes';
 import { bellyPull } from './predict';
-import { add, dot, greatest, least, mul, rotate, scale, splat, sub, sum, withW, wOf, xOf, yOf } from './quads';
+import {
+  add,
+  addProduct,
+  allSum,
+  allW,
+  allX,
+  allY,
+  dot,
+  greatest,
+  least,
+  mul,
+  rotate,
+  scale,
+  splat,
+  sub,
+  withW,
+  withWOf,
+} from './quads';
 
 /** Adds the pull towards the belly's shape to a muscle's loads. belly.wgsl explains it. */
 export function shapeBelly(record: usize, activation: f32): void {
@@ -65,20 +82,26 @@ export function shapeBelly(record: usize, activation: f32): void {
 
   const offsets = inState(header(), OFFSETS);
   const loads = inState(header(), LOADS);
+  const turns = inState(header(), TURNS);
+  const fibres = inState(header(), FIBRES);
+  const pulls = inModel(header(), BELLY_PULLS);
+  const rises = inModel(header(), BELLY_RISES);
+  const swells = inModel(header(), BELLY_SWELLS);
+  const restFibres = inModel(header(), REST_FIBRES);
+  const zero = splat(0);
   for (let v = word(record, MUSCLE_FIRST_VERTEX), end = word(record, MUSCLE_END_VERTEX); v < end; v++) {
-    const turn = quad(inState(header(), TURNS), v);
-    const pull = quad(inModel(header(), BELLY_PULLS), v);
-    const rise = quad(inModel(header(), BELLY_RISES), v);
-    const swell = quad(inModel(header(), BELLY_SWELLS), v);
-    const fibre = rotate(turn, withW(quad(inModel(header(), REST_FIBRES), v), 0));
-    const first = mul(passed(wOf(swell)), quad(slides, 0));
-    const slide = sum(add(first, mul(passed(wOf(swell) - 4), quad(slides, 1))));
-    const across = withW(add(scale(rise, risen), scale(swell, swollen)), 0);
-    const goal = add(rotate(turn, across), scale(fibre, slide));
-    const spring = withW(fibre, xOf(pull) + activeState * wOf(rise));
-    setQuad(inState(header(), FIBRES), v, spring);
-    setQuad(loads, v, add(quad(loads, v), bellyPull(goal, spring, yOf(pull))));
-    setQuad(offsets, v, add(quad(offsets, v), rotate(turn, withW(scale(rise, rising), 0))));
+    const turn = quad(turns, v);
+    const pull = quad(pulls, v);
+    const swell = quad(swells, v);
+    const rise = rotate(turn, withWOf(quad(rises, v), zero));
+    const fibre = rotate(turn, withWOf(quad(restFibres, v), zero));
+    const first = mul(passed(allW(swell), f32x4(0, 1, 2, 3)), quad(slides, 0));
+    const slide = allSum(addProduct(first, passed(allW(swell), f32x4(4, 5, 6, 7)), quad(slides, 1)));
+    const across = add(scale(rise, risen), scale(rotate(turn, withWOf(swell, zero)), swollen));
+    const spring = withWOf(fibre, add(allX(pull), scale(quad(rises, v), activeState)));
+    setQuad(fibres, v, spring);
+    setQuad(loads, v, add(quad(loads, v), bellyPull(addProduct(across, fibre, slide), spring, allY(pull))));
+    setQuad(offsets, v, add(quad(offsets, v), scale(rise, rising)));
   }
 }
 
@@ -89,8 +112,8 @@ function riseAt(activation: f32): f32 {
 
 /** How much of each of four segments lies before a station. */
 // @inline
-function passed(station: f32): v128 {
-  return least(greatest(sub(splat(station), f32x4(0, 1, 2, 3)), splat(0)), splat(1));
+function passed(station: v128, segments: v128): v128 {
+  return least(greatest(sub(station, segments), splat(0)), splat(1));
 }
 
 /** Writes how much longer than skinned each segment is to be, and returns the belly's stretch. */

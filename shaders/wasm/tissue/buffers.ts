@@ -1,4 +1,5 @@
 import {
+  ACTIVE_CONTACTS,
   ANCHOR_STATE_STRIDE,
   ANCHOR_STATES,
   ANCHOR_STRIDE,
@@ -7,6 +8,7 @@ import {
   INPUT_AGE,
   INPUT_LOAD,
   INPUT_POSES,
+  MUSCLE_FIRST_ANCHOR,
   MUSCLE_STRIDE,
   MUSCLES,
   POSE_QUADS,
@@ -49,6 +51,12 @@ export function float(array: usize, index: u32): f32 {
   return load<f32>(array + (index << 2));
 }
 
+/** A float, in all four lanes. */
+// @inline
+export function allOf(array: usize, index: u32): v128 {
+  return v128.load32_splat(array + (index << 2));
+}
+
 // @inline
 export function setFloat(array: usize, index: u32, value: f32): void {
   store<f32>(array + (index << 2), value);
@@ -88,6 +96,12 @@ export function anchorRecord(anchor: u32): usize {
 // @inline
 export function anchorState(anchor: u32): usize {
   return inState(model, ANCHOR_STATES) + ((anchor * ANCHOR_STATE_STRIDE) << 4);
+}
+
+/** The address of a muscle's list of the contacts that act this tick. */
+// @inline
+export function activeContactsOf(muscle: u32): usize {
+  return inState(model, ACTIVE_CONTACTS) + 4 * (word(muscleRecord(muscle), MUSCLE_FIRST_ANCHOR) + muscle);
 }
 
 // @inline

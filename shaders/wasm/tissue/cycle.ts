@@ -1,20 +1,22 @@
 import {
   BELLY_PULLS,
+  CAGE_BOOST,
   CAGE_CORNERS,
-  CAGE_CORRECTION,
-  CAGE_IMPULSE,
   CAGE_RETENTION,
+  CAGE_SHIFT,
   CAGE_STEP,
   CAGE_WEIGHTS,
+  KICK_SHARE,
   MAX_STEP,
   MOVES,
-  MUSCLE_CAGE_INVERSE,
+  MUSCLE_BAND,
+  MUSCLE_CAGE_MATRIX,
   MUSCLE_CAGE_SIZE,
   MUSCLE_CAGE_STATE,
   MUSCLE_DETAIL_RETENTION,
   MUSCLE_END_VERTEX,
   MUSCLE_FIRST_VERTEX,
-  MUSCLE_INVERSE_MASS,
+  MUSCLE_MASS_FACTOR,
   MUSCLE_MASS_SCALE,
   MUSCLE_RESTRICTION,
   OFFSETS,
@@ -23,9 +25,10 @@ import {
   STEPS,
   SUBSTEPS,
 } from '../../layout';
-import { float, header, inModel, inState, muscleRecord, quad, setQuad, slot, weigh, word } from './buffers';
+import { substitute } from './band';
+import { allOf, float, header, inModel, inState, muscleRecord, quad, setQuad, slot, weigh, word } from './buffers';
 import { predict } from './predict';
-import { add, capLength, scale, splat, sub } from './quads';
+import { add, addProduct, capLength, scale, splat, sub } from './quads';
 import { sweep } from './sweep';
 
 /** One substep of `count` muscles, listed at `team`. cycle.wgsl explains the stages. */
@@ -48,41 +51,37 @@ function cageArray(record: usize, array: u32): usize {
 function restrictMoves(record: usize): void {
   const rows = inModel(record, MUSCLE_RESTRICTION);
   const moves = inState(header(), MOVES);
-  const model = header();
-  for (let row: u32 = 0; row < word(record, MUSCLE_CAGE_SIZE); row++) {
+  const shifts = cageArray(record, CAGE_SHIFT);
+  const boosts = cageArray(record, CAGE_BOOST);
+  let entry = header() + 4 * word(rows, 0);
+  for (let row: u32 = 0, size = word(record, MUSCLE_CAGE_SIZE); row < size; row++) {
     let impulse = splat(0);
-    for (let e = word(rows, row * SPARSE_ROW), end = word(rows, row * SPARSE_ROW + 1); e < end; e += SPARSE_ENTRY) {
-      impulse = add(impulse, scale(quad(moves, word(model, e)), float(model, e + 1)));
+    for (const end = header() + 4 * word(rows, row * SPARSE_ROW + 1); entry < end; entry += 4 * SPARSE_ENTRY) {
+      impulse = addProduct(impulse, quad(moves, word(entry, 0)), allOf(entry, 1));
     }
-    setQuad(cageArray(record, CAGE_IMPULSE), row, impulse);
+    setQuad(shifts, row, impulse);
+    setQuad(boosts, row, impulse);
   }
 }
 
 function solveCage(record: usize): void {
   const size = word(record, MUSCLE_CAGE_SIZE);
-  const impulses = cageArray(record, CAGE_IMPULSE);
+  const shifts = cageArray(record, CAGE_SHIFT);
+  const boosts = cageArray(record, CAGE_BOOST);
   const steps = cageArray(record, CAGE_STEP);
+  const band = inModel(record, MUSCLE_BAND);
+  substitute(inState(record, MUSCLE_CAGE_MATRIX), inModel(record, MUSCLE_MASS_FACTOR), band, size, shifts, boosts);
   const limit = float(header(), MAX_STEP);
-  let inverseMass = inModel(record, MUSCLE_INVERSE_MASS);
-  let inverse = inState(record, MUSCLE_CAGE_INVERSE);
+  const retention = float(header(), CAGE_RETENTION);
+  const detail = float(record, MUSCLE_DETAIL_RETENTION);
   for (let row: u32 = 0; row < size; row++) {
-    let restricted = splat(0);
-    let response = splat(0);
-    for (let j: u32 = 0; j < size; j += 4) {
-      restricted = add(restricted, weighFour(slot(impulses, j), inverseMass));
-      response = add(response, weighFour(slot(impulses, j), inverse));
-      inverseMass += 16;
-      inverse += 16;
-    }
-    const kick = capLength(scale(response, float(record, MUSCLE_MASS_SCALE)), limit);
-    setQuad(cageArray(record, CAGE_CORRECTION), row, sub(kick, restricted));
-    setQuad(steps, row, capLength(add(scale(quad(steps, row), float(header(), CAGE_RETENTION)), kick), limit));
+    const kick = capLength(scale(quad(shifts, row), float(record, MUSCLE_MASS_SCALE)), limit);
+    const restricted = quad(boosts, row);
+    const step = capLength(add(scale(quad(steps, row), retention), kick), limit);
+    setQuad(shifts, row, sub(scale(kick, float(header(), KICK_SHARE)), restricted));
+    setQuad(boosts, row, add(scale(sub(kick, restricted), detail), scale(step, retention - detail)));
+    setQuad(steps, row, step);
   }
-}
-
-// @inline
-function weighFour(quads: usize, weights: usize): v128 {
-  return weigh(quad(quads, 0), quad(quads, 1), quad(quads, 2), quad(quads, 3), weights);
 }
 
 // @inline
@@ -96,22 +95,21 @@ function prolong(record: usize): void {
   const hasCage = word(record, MUSCLE_CAGE_SIZE) > 0;
   const corners = inModel(header(), BELLY_PULLS) + 4 * CAGE_CORNERS;
   const weights = inModel(header(), CAGE_WEIGHTS);
-  const corrections = cageArray(record, CAGE_CORRECTION);
-  const cageSteps = cageArray(record, CAGE_STEP);
+  const shifts = cageArray(record, CAGE_SHIFT);
+  const boosts = cageArray(record, CAGE_BOOST);
   const offsets = inState(header(), OFFSETS);
   const steps = inState(header(), STEPS);
   const moves = inState(header(), MOVES);
   const detail = float(record, MUSCLE_DETAIL_RETENTION);
-  const spared = float(header(), CAGE_RETENTION) - detail;
   const limit = float(header(), MAX_STEP);
   for (let v = word(record, MUSCLE_FIRST_VERTEX), end = word(record, MUSCLE_END_VERTEX); v < end; v++) {
     let travel = add(quad(steps, v), quad(moves, v));
-    let cageStep = splat(0);
+    let step = scale(travel, detail);
     if (hasCage) {
-      travel = add(travel, onCage(corrections, slot(corners, v), slot(weights, v)));
-      cageStep = onCage(cageSteps, slot(corners, v), slot(weights, v));
+      travel = add(travel, onCage(shifts, slot(corners, v), slot(weights, v)));
+      step = add(step, onCage(boosts, slot(corners, v), slot(weights, v)));
     }
     setQuad(offsets, v, add(quad(offsets, v), travel));
-    setQuad(steps, v, capLength(add(scale(travel, detail), scale(cageStep, spared)), limit));
+    setQuad(steps, v, capLength(step, limit));
   }
 }

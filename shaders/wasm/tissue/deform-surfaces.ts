@@ -21,7 +21,7 @@ import {
 } from '../../layout';
 import {
   activationOf,
-  float,
+  allOf,
   header,
   inModel,
   input,
@@ -32,12 +32,13 @@ import {
   slot,
   word,
 } from './buffers';
-import { add, cross, dot, mix, scale, sub, withW, xOf, yOf, zOf } from './quads';
+import { add, addProduct, allSum, cross, div, mix, mul, scale, splat, sub, times, withWOf } from './quads';
 
 /** Places a muscle's render surface and its normals, at a moment between the last two ticks. */
 export function deformSurfaces(muscle: u32): void {
   const record = muscleRecord(muscle);
-  const activation = activationOf(muscle);
+  const activation = splat(activationOf(muscle));
+  const tiny = splat(1e-15);
   // The moves are free between ticks, so they hold the lattice as it is to be drawn.
   const lattice = inState(header(), MOVES);
   for (let v = word(record, MUSCLE_FIRST_VERTEX), end = word(record, MUSCLE_END_VERTEX); v < end; v++) {
@@ -55,17 +56,26 @@ export function deformSurfaces(muscle: u32): void {
     const a = sub(quad(lattice, word(slot(lane, TET_VERTICES + 1), 0)), origin);
     const b = sub(quad(lattice, word(slot(lane, TET_VERTICES + 2), 0)), origin);
     const c = sub(quad(lattice, word(slot(lane, TET_VERTICES + 3), 0)), origin);
-    const fibre = combine(a, b, c, fibreOf(lane));
-    const strain = sqrt(dot(fibre, fibre)) - 1;
+    const fibre = addProduct(addProduct(mul(a, fibreAlong(lane, 0)), b, fibreAlong(lane, 1)), c, fibreAlong(lane, 2));
+    const base = withWOf(origin, sub(f32x4.sqrt(allSum(mul(fibre, fibre))), splat(1)));
+    // A share is read as the high half of a word, to which the low half adds too little to matter.
+    const unit = splat(<f32>SURFACE_RANGE / 32767 / 65536);
+    const first = mul(a, unit);
+    const second = mul(b, unit);
+    const third = mul(c, unit);
     const bc = cross(b, c);
     const ca = cross(c, a);
     const ab = cross(a, b);
     do {
       const pairs = quad(point, 0);
-      const place = scale(f32x4.convert_i32x4_s(i32x4.shr_s(i32x4.shl(pairs, 16), 16)), <f32>SURFACE_RANGE / 32767);
-      const normal = combine(bc, ca, ab, f32x4.convert_i32x4_s(i32x4.shr_s(pairs, 16)));
-      setQuad(drawn, DRAWN_POSITION, withW(add(origin, combine(a, b, c, place)), strain));
-      setQuad(drawn, DRAWN_NORMAL, withW(scale(normal, 1 / sqrt(dot(normal, normal) + <f32>1e-24)), activation));
+      const normal = times(bc, ca, ab, f32x4.convert_i32x4_s(pairs));
+      const length = f32x4.sqrt(add(allSum(mul(normal, normal)), tiny));
+      setQuad(
+        drawn,
+        DRAWN_POSITION,
+        add(base, times(first, second, third, f32x4.convert_i32x4_s(i32x4.shl(pairs, 16)))),
+      );
+      setQuad(drawn, DRAWN_NORMAL, withWOf(div(normal, length), activation));
       point = slot(point, 1);
       drawn = slot(drawn, DRAWN_STRIDE);
     } while (point < end && word(point, SURFACE_LANE) === laneWord);
@@ -77,14 +87,8 @@ function betweenTicks(last: u32, now: u32, v: u32): v128 {
   return mix(quad(inState(header(), last), v), quad(inState(header(), now), v), input(INPUT_BLEND));
 }
 
-/** The first column of Dm⁻¹. */
+/** An entry of the first column of Dm⁻¹. */
 // @inline
-function fibreOf(lane: usize): v128 {
-  const column = slot(lane, TET_INVERSE_REST);
-  return f32x4(float(column, 0), float(column, 4), float(column, 8), 0);
-}
-
-// @inline
-function combine(a: v128, b: v128, c: v128, weights: v128): v128 {
-  return add(add(scale(a, xOf(weights)), scale(b, yOf(weights))), scale(c, zOf(weights)));
+function fibreAlong(lane: usize, edge: u32): v128 {
+  return allOf(slot(lane, TET_INVERSE_REST + edge), 0);
 }

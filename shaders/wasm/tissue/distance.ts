@@ -1,8 +1,22 @@
 import { DISTANCE_UNIT, FIELD_GRID, FIELD_SIZE, FIELD_STRIDE, FIELDS, POSE_LAST, POSE_ROTATION } from '../../layout';
 import { FIELD_PADDING, FIELD_REACH } from '../../tuning';
-import { float, header, inFields, inModel, poseOf, quad, setFloat, setQuad, slot, unposed, word } from './buffers';
+import {
+  allOf,
+  float,
+  header,
+  inFields,
+  inModel,
+  poseOf,
+  quad,
+  setFloat,
+  setQuad,
+  slot,
+  unposed,
+  word,
+} from './buffers';
 import {
   add,
+  addProduct,
   conjugate,
   dot,
   greatest,
@@ -14,6 +28,7 @@ import {
   scale,
   splat,
   sub,
+  times,
   withW,
   wOf,
   xOf,
@@ -60,23 +75,72 @@ function setPlacing(obstacle: usize, placing: u32, pose: usize): void {
 }
 
 // @inline
-function placeBy(placing: usize, point: v128): v128 {
-  const x = mul(quad(placing, 0), v128.shuffle<f32>(point, point, 0, 0, 0, 0));
-  const y = mul(quad(placing, 1), v128.shuffle<f32>(point, point, 1, 1, 1, 1));
-  const z = mul(quad(placing, 2), v128.shuffle<f32>(point, point, 2, 2, 2, 2));
-  return add(add(x, y), add(z, quad(placing, 3)));
-}
-
-// @inline
 export function placeOf(obstacle: usize, point: v128): v128 {
-  return placeBy(slot(obstacle, TO_PLACE), point);
+  const placing = slot(obstacle, TO_PLACE);
+  return add(times(quad(placing, 0), quad(placing, 1), quad(placing, 2), point), quad(placing, 3));
 }
 
-/** Metres a tick, as the bone sees it, of a point that has come to `place` from `last`. */
+/** One axis of the places of four points, a lane each. */
 // @inline
-export function speedTo(obstacle: usize, place: v128, last: v128): f32 {
-  const travel = sub(place, placeBy(slot(obstacle, TO_LAST_PLACE), last));
-  return sqrt(dot(travel, travel)) * spacingOf(obstacle);
+function placesAlong(placing: usize, points: usize, axis: u32): v128 {
+  const first = addProduct(allOf(placing, 12 + axis), allOf(placing, axis), quad(points, 0));
+  return add(
+    first,
+    addProduct(mul(allOf(placing, 4 + axis), quad(points, 1)), allOf(placing, 8 + axis), quad(points, 2)),
+  );
+}
+
+/** Metres a tick, as the bone sees it, of four points that have come from `lasts`. */
+// @inline
+export function speedsOf(obstacle: usize, points: usize, lasts: usize): v128 {
+  const now = slot(obstacle, TO_PLACE);
+  const then = slot(obstacle, TO_LAST_PLACE);
+  const x = sub(placesAlong(now, points, 0), placesAlong(then, lasts, 0));
+  const y = sub(placesAlong(now, points, 1), placesAlong(then, lasts, 1));
+  return metresOf(obstacle, x, y, sub(placesAlong(now, points, 2), placesAlong(then, lasts, 2)));
+}
+
+// @inline
+function metresOf(obstacle: usize, x: v128, y: v128, z: v128): v128 {
+  return mul(f32x4.sqrt(addProduct(addProduct(mul(x, x), y, y), z, z)), allOf(slot(obstacle, SCALES), 0));
+}
+
+/** The `clearance` of four points. */
+// @inline
+export function clearances(obstacle: usize, points: usize): v128 {
+  const x = placesAlong(slot(obstacle, TO_PLACE), points, 0);
+  const y = placesAlong(slot(obstacle, TO_PLACE), points, 1);
+  const z = placesAlong(slot(obstacle, TO_PLACE), points, 2);
+  const insideX = least(allOf(slot(obstacle, LAST_PLACE), 0), greatest(splat(0), x));
+  const insideY = least(allOf(slot(obstacle, LAST_PLACE), 1), greatest(splat(0), y));
+  const insideZ = least(allOf(slot(obstacle, LAST_PLACE), 2), greatest(splat(0), z));
+  const outside = metresOf(obstacle, sub(x, insideX), sub(y, insideY), sub(z, insideZ));
+  const padded = add(outside, splat(<f32>FIELD_PADDING));
+  const inReach = f32x4.le(outside, splat(<f32>FIELD_REACH));
+  if (!v128.any_true(inReach)) return padded;
+
+  const strides = slot(obstacle, STRIDES);
+  const inSlice = i32x4.add(nearestCells(insideX), i32x4.mul(nearestCells(insideY), allOf(strides, 0)));
+  const cells = v128.and(i32x4.add(inSlice, i32x4.mul(nearestCells(insideZ), allOf(strides, 1))), inReach);
+  const samples = word(strides, 2);
+  const units = i32x4(
+    load<i8>(samples + i32x4.extract_lane(cells, 0)),
+    load<i8>(samples + i32x4.extract_lane(cells, 1)),
+    load<i8>(samples + i32x4.extract_lane(cells, 2)),
+    load<i8>(samples + i32x4.extract_lane(cells, 3)),
+  );
+  const nearest = sub(
+    mul(f32x4.convert_i32x4_s(units), allOf(slot(obstacle, SCALES), 1)),
+    allOf(slot(obstacle, SCALES), 0),
+  );
+  const floor = v128.bitselect(padded, splat(-1), f32x4.gt(outside, splat(0)));
+  return v128.bitselect(greatest(nearest, floor), padded, inReach);
+}
+
+/** Adding 2²³ leaves a small number's nearest whole one in the low bits, which is quicker than a conversion. */
+// @inline
+function nearestCells(places: v128): v128 {
+  return v128.and(add(places, splat(8388608)), i32x4.splat(0xffff));
 }
 
 // @inline
@@ -103,8 +167,7 @@ function onGrid(obstacle: usize, place: v128): v128 {
 /** Of the sample at or below a place on the grid. */
 // @inline
 function addressOf(obstacle: usize, place: v128): usize {
-  // Adding 2²³ leaves a small whole number in the low bits, which is quicker than a conversion.
-  const cell = v128.and(add(f32x4.floor(place), splat(8388608)), i32x4.splat(0xffff));
+  const cell = nearestCells(f32x4.floor(place));
   const strides = slot(obstacle, STRIDES);
   const inSlice = i32x4.extract_lane(cell, 0) + i32x4.extract_lane(cell, 1) * word(strides, 0);
   return word(strides, 2) + inSlice + i32x4.extract_lane(cell, 2) * word(strides, 1);

@@ -1,5 +1,5 @@
 import { quad, setQuad, slot } from './buffers';
-import { add, addProduct, mul, sub } from './quads';
+import { addProduct, mul, sub } from './quads';
 
 // Vectors and matrices of four tets at once, a tet a lane. They are too big for registers, so they are passed by
 // address: a vector is three quads, and a matrix is three vectors, its columns.
@@ -30,108 +30,63 @@ export function dots(a: usize, b: usize): v128 {
   return addProduct(addProduct(mul(quad(a, 0), quad(b, 0)), quad(a, 1), quad(b, 1)), quad(a, 2), quad(b, 2));
 }
 
+/** out = a b. All of `a` is read first, so that it stays in registers. */
 // @inline
-export function crosses(out: usize, a: usize, b: usize): void {
+export function multiply(out: usize, a: usize, b: usize): void {
   const ax = quad(a, 0);
   const ay = quad(a, 1);
   const az = quad(a, 2);
-  const bx = quad(b, 0);
-  const by = quad(b, 1);
-  const bz = quad(b, 2);
+  const bx = quad(a, 3);
+  const by = quad(a, 4);
+  const bz = quad(a, 5);
+  const cx = quad(a, 6);
+  const cy = quad(a, 7);
+  const cz = quad(a, 8);
+  setVector(out, dotWith(ax, bx, cx, b), dotWith(ay, by, cy, b), dotWith(az, bz, cz, b));
+  const second = column(b, 1);
+  setVector(column(out, 1), dotWith(ax, bx, cx, second), dotWith(ay, by, cy, second), dotWith(az, bz, cz, second));
+  const third = column(b, 2);
+  setVector(column(out, 2), dotWith(ax, bx, cx, third), dotWith(ay, by, cy, third), dotWith(az, bz, cz, third));
+}
+
+// @inline
+function dotWith(x: v128, y: v128, z: v128, b: usize): v128 {
+  return dotOf(x, y, z, quad(b, 0), quad(b, 1), quad(b, 2));
+}
+
+// @inline
+function dotOf(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128): v128 {
+  return addProduct(addProduct(mul(ax, bx), ay, by), az, bz);
+}
+
+/** Writes cof F, the gradient of the determinant, and FᵀF as xx, yy, zz, xy, xz, yz. Returns the determinant. */
+// @inline
+export function cofactorAndGram(cofactor: usize, gram: usize, F: usize): v128 {
+  const ax = quad(F, 0);
+  const ay = quad(F, 1);
+  const az = quad(F, 2);
+  const bx = quad(F, 3);
+  const by = quad(F, 4);
+  const bz = quad(F, 5);
+  const cx = quad(F, 6);
+  const cy = quad(F, 7);
+  const cz = quad(F, 8);
+  setVector(gram, dotOf(ax, ay, az, ax, ay, az), dotOf(bx, by, bz, bx, by, bz), dotOf(cx, cy, cz, cx, cy, cz));
+  setVector(
+    column(gram, 1),
+    dotOf(ax, ay, az, bx, by, bz),
+    dotOf(ax, ay, az, cx, cy, cz),
+    dotOf(bx, by, bz, cx, cy, cz),
+  );
+  setCross(column(cofactor, 0), bx, by, bz, cx, cy, cz);
+  setCross(column(cofactor, 1), cx, cy, cz, ax, ay, az);
+  setCross(column(cofactor, 2), ax, ay, az, bx, by, bz);
+  return dotWith(ax, ay, az, cofactor);
+}
+
+// @inline
+function setCross(out: usize, ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128): void {
   setVector(out, sub(mul(ay, bz), mul(az, by)), sub(mul(az, bx), mul(ax, bz)), sub(mul(ax, by), mul(ay, bx)));
-}
-
-/** out = s a. */
-// @inline
-export function scaleVector(out: usize, a: usize, s: v128): void {
-  setVector(out, mul(quad(a, 0), s), mul(quad(a, 1), s), mul(quad(a, 2), s));
-}
-
-/** out += s a. */
-// @inline
-export function addVector(out: usize, a: usize, s: v128): void {
-  const x = addProduct(quad(out, 0), quad(a, 0), s);
-  setVector(out, x, addProduct(quad(out, 1), quad(a, 1), s), addProduct(quad(out, 2), quad(a, 2), s));
-}
-
-/** out = s a + t b. */
-// @inline
-export function combineVectors(out: usize, a: usize, s: v128, b: usize, t: v128): void {
-  const x = addProduct(mul(quad(a, 0), s), quad(b, 0), t);
-  const y = addProduct(mul(quad(a, 1), s), quad(b, 1), t);
-  setVector(out, x, y, addProduct(mul(quad(a, 2), s), quad(b, 2), t));
-}
-
-/** One row of `matrix` times (x, y, z). */
-// @inline
-export function rowTimes(matrix: usize, row: u32, x: v128, y: v128, z: v128): v128 {
-  return addProduct(addProduct(mul(quad(matrix, row), x), quad(matrix, row + 3), y), quad(matrix, row + 6), z);
-}
-
-/** out = matrix (x, y, z). */
-// @inline
-export function transform(out: usize, matrix: usize, x: v128, y: v128, z: v128): void {
-  setVector(out, rowTimes(matrix, 0, x, y, z), rowTimes(matrix, 1, x, y, z), rowTimes(matrix, 2, x, y, z));
-}
-
-/** out = a b. */
-// @inline
-export function multiply(out: usize, a: usize, b: usize): void {
-  transform(column(out, 0), a, quad(b, 0), quad(b, 1), quad(b, 2));
-  transform(column(out, 1), a, quad(b, 3), quad(b, 4), quad(b, 5));
-  transform(column(out, 2), a, quad(b, 6), quad(b, 7), quad(b, 8));
-}
-
-/** out = a S, for a symmetric S. */
-// @inline
-export function multiplySymmetric(
-  out: usize,
-  a: usize,
-  xx: v128,
-  yy: v128,
-  zz: v128,
-  xy: v128,
-  xz: v128,
-  yz: v128,
-): void {
-  transform(column(out, 0), a, xx, xy, xz);
-  transform(column(out, 1), a, xy, yy, yz);
-  transform(column(out, 2), a, xz, yz, zz);
-}
-
-export function scaleMatrix(a: usize, s: v128): void {
-  for (let i: u32 = 0; i < 9; i++) setQuad(a, i, mul(quad(a, i), s));
-}
-
-/** out += s a. */
-// @inline
-export function addMatrix(out: usize, a: usize, s: v128): void {
-  addVector(column(out, 0), column(a, 0), s);
-  addVector(column(out, 1), column(a, 1), s);
-  addVector(column(out, 2), column(a, 2), s);
-}
-
-/** out = s a + t b. */
-// @inline
-export function combineMatrices(out: usize, a: usize, s: v128, b: usize, t: v128): void {
-  combineVectors(column(out, 0), column(a, 0), s, column(b, 0), t);
-  combineVectors(column(out, 1), column(a, 1), s, column(b, 1), t);
-  combineVectors(column(out, 2), column(a, 2), s, column(b, 2), t);
-}
-
-/** a : b. */
-// @inline
-export function contract(a: usize, b: usize): v128 {
-  return add(add(dots(column(a, 0), column(b, 0)), dots(column(a, 1), column(b, 1))), dots(column(a, 2), column(b, 2)));
-}
-
-/** Writes cof a, the gradient of the determinant, and returns the determinant. */
-// @inline
-export function cofactor(out: usize, a: usize): v128 {
-  crosses(column(out, 0), column(a, 1), column(a, 2));
-  crosses(column(out, 1), column(a, 2), column(a, 0));
-  crosses(column(out, 2), column(a, 0), column(a, 1));
-  return dots(out, a);
 }
 
 /** Writes four quads: the x, y, z and w of a, b, c and d. */
@@ -145,4 +100,13 @@ export function transpose(out: usize, a: v128, b: v128, c: v128, d: v128): void 
   setQuad(out, 1, v128.shuffle<f64>(abLow, cdLow, 1, 3));
   setQuad(out, 2, v128.shuffle<f64>(abHigh, cdHigh, 0, 2));
   setQuad(out, 3, v128.shuffle<f64>(abHigh, cdHigh, 1, 3));
+}
+
+/** The same, without w. */
+// @inline
+export function transposeVector(out: usize, a: v128, b: v128, c: v128, d: v128): void {
+  const abLow = v128.shuffle<f32>(a, b, 0, 4, 1, 5);
+  const cdLow = v128.shuffle<f32>(c, d, 0, 4, 1, 5);
+  const z = v128.shuffle<f64>(v128.shuffle<f32>(a, b, 2, 6, 3, 7), v128.shuffle<f32>(c, d, 2, 6, 3, 7), 0, 2);
+  setVector(out, v128.shuffle<f64>(abLow, cdLow, 0, 2), v128.shuffle<f64>(abLow, cdLow, 1, 3), z);
 }

@@ -1,19 +1,21 @@
 import {
   BELLY_PULLS,
+  DRAG,
   FIBRES,
   LAST_TARGETS,
   LOADS,
   MOVES,
   MUSCLE_END_VERTEX,
   MUSCLE_FIRST_VERTEX,
+  MUSCLE_MASS_SCALE,
   OFFSETS,
   RESTS,
   STEPS,
   SUBSTEPS,
   TARGETS,
 } from '../../layout';
-import { float, header, inModel, inState, predictionsOf, quad, setQuad, slot, word } from './buffers';
-import { add, dot, mix, scale, sub, withW, wOf, yOf } from './quads';
+import { allOf, float, header, inModel, inState, predictionsOf, quad, setQuad, slot, word } from './buffers';
+import { add, addProduct, allSum, allW, mix, mul, scale, splat, sub, withWOf } from './quads';
 
 /** How far through the tick a substep ends. */
 // @inline
@@ -23,8 +25,9 @@ export function progressOf(substep: u32): f32 {
 
 /** What a belly spring takes back of an offset. `fibre` has the pull across it in w. */
 // @inline
-export function bellyPull(offset: v128, fibre: v128, along: f32): v128 {
-  return add(scale(offset, wOf(fibre)), scale(withW(fibre, 0), dot(offset, fibre) * (along - wOf(fibre))));
+export function bellyPull(offset: v128, fibre: v128, along: v128): v128 {
+  const direction = withWOf(fibre, splat(0));
+  return addProduct(mul(offset, allW(fibre)), direction, mul(allSum(mul(offset, direction)), sub(along, allW(fibre))));
 }
 
 /** Carries each vertex along with its target and its own velocity, and starts its move with loads and belly springs. */
@@ -40,11 +43,12 @@ export function predict(record: usize, substep: u32): void {
   const moves = inState(header(), MOVES);
   const predictions = predictionsOf(substep);
   const progress = progressOf(substep);
+  const drag = float(header(), DRAG) / float(record, MUSCLE_MASS_SCALE);
   for (let v = word(record, MUSCLE_FIRST_VERTEX), end = word(record, MUSCLE_END_VERTEX); v < end; v++) {
     const offset = add(quad(offsets, v), quad(steps, v));
     const target = mix(quad(lastTargets, v), quad(targets, v), progress);
-    setQuad(predictions, v, withW(add(target, offset), float(slot(rests, v), 3)));
-    const belly = bellyPull(offset, quad(fibres, v), yOf(quad(pulls, v)));
-    setQuad(moves, v, sub(quad(loads, v), belly));
+    setQuad(predictions, v, withWOf(add(target, offset), quad(rests, v)));
+    const belly = bellyPull(offset, quad(fibres, v), allOf(slot(pulls, v), 1));
+    setQuad(moves, v, sub(sub(quad(loads, v), scale(quad(steps, v), drag)), belly));
   }
 }

@@ -82,6 +82,46 @@ export function wOf(a: v128): f32 {
   return f32x4.extract_lane(a, 3);
 }
 
+/** Each of these has one lane in all four. */
+// @inline
+export function allX(a: v128): v128 {
+  return v128.shuffle<f32>(a, a, 0, 0, 0, 0);
+}
+
+// @inline
+export function allY(a: v128): v128 {
+  return v128.shuffle<f32>(a, a, 1, 1, 1, 1);
+}
+
+// @inline
+export function allZ(a: v128): v128 {
+  return v128.shuffle<f32>(a, a, 2, 2, 2, 2);
+}
+
+// @inline
+export function allW(a: v128): v128 {
+  return v128.shuffle<f32>(a, a, 3, 3, 3, 3);
+}
+
+/** The sum of all four lanes, in each. */
+// @inline
+export function allSum(a: v128): v128 {
+  const pairs = add(a, v128.shuffle<f32>(a, a, 1, 0, 3, 2));
+  return add(pairs, v128.shuffle<f32>(pairs, pairs, 2, 3, 0, 1));
+}
+
+/** x, y and z of `a`, and w of `b`. */
+// @inline
+export function withWOf(a: v128, b: v128): v128 {
+  return v128.shuffle<f32>(a, b, 0, 1, 2, 7);
+}
+
+/** The matrix with columns a, b and c, times a vector. */
+// @inline
+export function times(a: v128, b: v128, c: v128, v: v128): v128 {
+  return addProduct(addProduct(mul(a, allX(v)), b, allY(v)), c, allZ(v));
+}
+
 // @inline
 export function withW(a: v128, w: f32): v128 {
   return f32x4.replace_lane(a, 3, w);
@@ -118,8 +158,9 @@ export function capLength(a: v128, limit: f32): v128 {
 /** Keeps the w of `vector`. */
 // @inline
 export function rotate(quaternion: v128, vector: v128): v128 {
-  const twice = scale(cross(quaternion, vector), 2);
-  return add(add(vector, scale(twice, wOf(quaternion))), cross(quaternion, twice));
+  const once = cross(quaternion, vector);
+  const twice = add(once, once);
+  return add(addProduct(vector, twice, allW(quaternion)), cross(quaternion, twice));
 }
 
 // @inline

@@ -24,6 +24,7 @@ import { DUAL_QUATERNION_SHARE, MAX_ACCELERATION } from '../../tuning';
 import { shapeBelly } from './belly';
 import {
   activationOf,
+  allOf,
   float,
   hasJumped,
   header,
@@ -39,7 +40,26 @@ import {
   word,
 } from './buffers';
 import { predict } from './predict';
-import { add, capLength, conjugate, cross, dot, mix, mul, rotate, scale, splat, sub, sum, withW, wOf } from './quads';
+import {
+  add,
+  addProduct,
+  allSum,
+  allW,
+  capLength,
+  conjugate,
+  cross,
+  div,
+  mix,
+  mul,
+  rotate,
+  scale,
+  splat,
+  sub,
+  withW,
+  withWOf,
+} from './quads';
+
+const SIGN_BIT = 1 << 31;
 
 /** Moves a muscle's targets to this tick's pose, works out the loads that follow, and predicts the first substep. */
 export function skinTargets(muscle: u32): void {
@@ -79,6 +99,10 @@ function skinVertex(v: u32): v128 {
   const weights = slot(inModel(header(), SKIN_WEIGHTS), v);
   const rest = withW(quad(inModel(header(), RESTS), v), 0);
   const leading = quad(poseOf(boneOf(v, 0), 0), POSE_ROTATION);
+  if (float(weights, 0) === 1) {
+    setQuad(inState(header(), TURNS), v, leading);
+    return posed(poseOf(boneOf(v, 0), 0), rest);
+  }
   let linear = splat(0);
   let real = splat(0);
   let dual = splat(0);
@@ -86,17 +110,15 @@ function skinVertex(v: u32): v128 {
     const pose = poseOf(boneOf(v, i), 0);
     const rotation = quad(pose, POSE_ROTATION);
     const shift = quad(pose, POSE_TRANSLATION);
-    const weight = copysign(float(weights, i), sum(mul(rotation, leading)));
-    linear = add(linear, scale(posed(pose, rest), float(weights, i)));
-    real = add(real, scale(rotation, weight));
-    dual = add(
-      dual,
-      scale(withW(add(scale(shift, wOf(rotation)), cross(shift, rotation)), -dot(shift, rotation)), weight),
-    );
+    const weight = v128.or(allOf(weights, i), v128.and(allSum(mul(rotation, leading)), i32x4.splat(SIGN_BIT)));
+    linear = addProduct(linear, posed(pose, rest), allOf(weights, i));
+    real = addProduct(real, rotation, weight);
+    const along = f32x4.neg(allSum(mul(shift, rotation)));
+    dual = addProduct(dual, withWOf(addProduct(cross(shift, rotation), shift, allW(rotation)), along), weight);
   }
-  const normaliser: f32 = 1 / sqrt(sum(mul(real, real)));
-  const turn = scale(real, normaliser);
-  const shift = scale(add(sub(scale(dual, wOf(turn)), scale(turn, wOf(dual))), cross(turn, dual)), normaliser);
+  const normaliser = div(splat(1), f32x4.sqrt(allSum(mul(real, real))));
+  const turn = mul(real, normaliser);
+  const shift = mul(add(sub(mul(dual, allW(turn)), mul(turn, allW(dual))), cross(turn, dual)), normaliser);
   setQuad(inState(header(), TURNS), v, turn);
   return withW(mix(linear, add(rotate(turn, rest), shift), <f32>DUAL_QUATERNION_SHARE), 0);
 }

@@ -10,54 +10,42 @@ import {
   MUSCLE_SUMMARY,
   SWELL,
   TET_BULK,
+  TET_FIBRE_MOBILITY,
   TET_INVERSE_REST,
+  TET_MOBILITY,
   TET_MUSCLE,
   TET_SHEAR,
   TET_TENDON,
   TET_VERTICES,
 } from '../../layout';
-import { COFACTOR_RANGE, MAX_STRAIN_STEP } from '../../tuning';
+import { COFACTOR_RANGE, MAX_JOINT_GAIN, MAX_STRAIN_STEP, ROTATION_FADE, ROTATION_STEPS } from '../../tuning';
 import { float, header, inModel, inState, muscleRecord, quad, setQuad, slot, word } from './buffers';
-import {
-  addMatrix,
-  addVector,
-  cofactor,
-  column,
-  contract,
-  dots,
-  MATRIX_BYTES,
-  multiply,
-  multiplySymmetric,
-  rowTimes,
-  scaleMatrix,
-  scaleVector,
-  scratch,
-  setVector,
-  transpose,
-} from './lanes';
+import { cofactorAndGram, column, MATRIX_BYTES, multiply, scratch, transpose, transposeVector } from './lanes';
 import { add, addProduct, div, greatest, least, mul, splat, sub } from './quads';
-import { nearestRotation } from './rotation';
 
-// The constraints of four tets. Each adds to a stress impulse Π, which moves vertex i by wᵢ Π bᵢ and so F by Π S.
-// F is kept up to date between constraints, and the vertices are moved once, at the end.
+// The constraints of four tets, which tets.wgsl explains. Their stress impulse is Π = F M + c cof F, with M symmetric.
 
-// This thread's scratch, in bytes from its start.
+// A block's scratch, in bytes from its start.
 const F_AT: usize = 0;
-const IMPULSE_AT: usize = MATRIX_BYTES;
-const COFACTOR_AT: usize = 2 * MATRIX_BYTES;
-const RESIDUAL_AT: usize = 3 * MATRIX_BYTES;
-/** Four quads a corner: x, y, z and inverse mass. */
-const CORNERS_AT: usize = 4 * MATRIX_BYTES;
-/** S = Σ wᵢ bᵢ bᵢᵀ: xx, yy, zz, xy, xz, yz. */
-const MOBILITY_AT: usize = CORNERS_AT + 256;
+const COFACTOR_AT: usize = MATRIX_BYTES;
+/** FᵀF, and then M: xx, yy, zz, xy, xz, yz. */
+const SYMMETRIC_AT: usize = 2 * MATRIX_BYTES;
+/** Quads: see J and those after it. */
+const NUMBERS_AT: usize = SYMMETRIC_AT + 96;
+const J = 0;
+const I1 = 1;
+const I2 = 2;
+const STRETCH_SUM = 3;
+const PULL = 4;
+const FIBRE_GAIN = 5;
+const COFACTOR_SHARE = 6;
 /** Words: the block's address, its muscle's record and its summary's address. */
-const ENLISTED_AT: usize = MOBILITY_AT + 96;
+const ENLISTED_AT: usize = NUMBERS_AT + 112;
 const WORK_AT: usize = ENLISTED_AT + 16;
-const SCRATCH_A_BLOCK: usize = WORK_AT + 3 * MATRIX_BYTES + 16;
+const SCRATCH_A_BLOCK: usize = WORK_AT + 192;
 
 /** How many blocks `solveTets` takes at once. */
 export const BATCH: u32 = 4;
-export const BATCH_BYTES: usize = BATCH * SCRATCH_A_BLOCK;
 
 /** Makes a block number `index` of the next batch. No two of a batch may share a vertex. */
 // @inline
@@ -75,19 +63,12 @@ export function solveTets(count: u32, predictions: usize, moves: usize): void {
   const end = scratchOf(count);
   for (let own = first; own < end; own += SCRATCH_A_BLOCK) {
     deformation(own, enlisted(own, 0), predictions, moves);
-    findMobility(own, enlisted(own, 0));
+    setQuad(own + NUMBERS_AT, J, cofactorAndGram(own + COFACTOR_AT, own + SYMMETRIC_AT, own + F_AT));
   }
-  for (let own = first; own < end; own += SCRATCH_A_BLOCK) shapeResidual(own);
-  for (let own = first; own < end; own += SCRATCH_A_BLOCK) solveShape(own, enlisted(own, 0));
-  for (let own = first; own < end; own += SCRATCH_A_BLOCK) {
-    const activation = splat(float(enlisted(own, 2), ACTIVE_STATE));
-    const restLength = splat(float(enlisted(own, 1), MUSCLE_REST_LENGTH));
-    solveFibre(own, enlisted(own, 0), activation, restLength, splat(float(enlisted(own, 2), MEAN_LENGTH)));
-  }
-  for (let own = first; own < end; own += SCRATCH_A_BLOCK) {
-    solveVolume(own, enlisted(own, 0), splat(float(enlisted(own, 2), SWELL)));
-  }
-  for (let own = first; own < end; own += SCRATCH_A_BLOCK) moveCorners(own, enlisted(own, 0), moves);
+  for (let own = first; own < end; own += SCRATCH_A_BLOCK) findInvariants(own + NUMBERS_AT, own + SYMMETRIC_AT);
+  for (let own = first; own < end; own += SCRATCH_A_BLOCK) solveFibre(own, enlisted(own, 0));
+  for (let own = first; own < end; own += SCRATCH_A_BLOCK) findStress(own, enlisted(own, 0));
+  for (let own = first; own < end; own += SCRATCH_A_BLOCK) moveCorners(own, enlisted(own, 0), predictions, moves);
 }
 
 // @inline
@@ -108,72 +89,70 @@ export function blockOf(blocks: usize, index: u32): usize {
 /** Writes F = Ds Dm⁻¹ to the start of `own`, a thread's scratch. */
 // @inline
 export function deformation(own: usize, block: usize, predictions: usize, moves: usize): void {
-  const corners = own + CORNERS_AT;
   const edges = own + WORK_AT;
-  gatherCorner(corners, block, 0, predictions, moves);
-  gatherCorner(corners, block, 1, predictions, moves);
-  gatherCorner(corners, block, 2, predictions, moves);
-  gatherCorner(corners, block, 3, predictions, moves);
-  edge(column(edges, 0), corners, slot(corners, 4));
-  edge(column(edges, 1), corners, slot(corners, 8));
-  edge(column(edges, 2), corners, slot(corners, 12));
+  const a = positionOf(block, 0, 0, predictions, moves);
+  const b = positionOf(block, 0, 1, predictions, moves);
+  const c = positionOf(block, 0, 2, predictions, moves);
+  const d = positionOf(block, 0, 3, predictions, moves);
+  gatherEdge(edges, block, 1, a, b, c, d, predictions, moves);
+  gatherEdge(edges, block, 2, a, b, c, d, predictions, moves);
+  gatherEdge(edges, block, 3, a, b, c, d, predictions, moves);
   multiply(own + F_AT, edges, slot(block, TET_INVERSE_REST));
 }
 
+/** From each lane's corner 0, which is at a, b, c or d. */
 // @inline
-function gatherCorner(corners: usize, block: usize, corner: u32, predictions: usize, moves: usize): void {
-  const vertices = slot(block, TET_VERTICES + corner);
-  const a = positionOf(word(vertices, 0), predictions, moves);
-  const b = positionOf(word(vertices, 1), predictions, moves);
-  const c = positionOf(word(vertices, 2), predictions, moves);
-  transpose(slot(corners, 4 * corner), a, b, c, positionOf(word(vertices, 3), predictions, moves));
+function gatherEdge(
+  edges: usize,
+  block: usize,
+  corner: u32,
+  a: v128,
+  b: v128,
+  c: v128,
+  d: v128,
+  predictions: usize,
+  moves: usize,
+): void {
+  transposeVector(
+    column(edges, corner - 1),
+    sub(positionOf(block, corner, 0, predictions, moves), a),
+    sub(positionOf(block, corner, 1, predictions, moves), b),
+    sub(positionOf(block, corner, 2, predictions, moves), c),
+    sub(positionOf(block, corner, 3, predictions, moves), d),
+  );
 }
 
 // @inline
-function positionOf(vertex: u32, predictions: usize, moves: usize): v128 {
+function positionOf(block: usize, corner: u32, lane: u32, predictions: usize, moves: usize): v128 {
+  const vertex = word(block, 4 * (TET_VERTICES + corner) + lane);
   return add(quad(predictions, vertex), quad(moves, vertex));
 }
 
+/** |F|², |cof F|², and the sum of F's signed singular values. */
 // @inline
-function edge(out: usize, start: usize, end: usize): void {
-  setVector(
-    out,
-    sub(quad(end, 0), quad(start, 0)),
-    sub(quad(end, 1), quad(start, 1)),
-    sub(quad(end, 2), quad(start, 2)),
-  );
+function findInvariants(numbers: usize, C: usize): void {
+  const xx = quad(C, 0);
+  const yy = quad(C, 1);
+  const zz = quad(C, 2);
+  const shears = addProduct(addProduct(mul(quad(C, 3), quad(C, 3)), quad(C, 4), quad(C, 4)), quad(C, 5), quad(C, 5));
+  const i1 = add(add(xx, yy), zz);
+  const i2 = greatest(sub(addProduct(mul(xx, yy), add(xx, yy), zz), shears), splat(0));
+  const twiceJ = add(quad(numbers, J), quad(numbers, J));
+  let t = f32x4.sqrt(add(i1, f32x4.sqrt(mul(splat(12), i2))));
+  for (let step = 0; step < ROTATION_STEPS; step++) {
+    const excess = sub(mul(t, t), i1);
+    const quartic = sub(mul(splat(0.25), mul(excess, excess)), addProduct(i2, twiceJ, t));
+    t = sub(t, div(quartic, quarticSlope(t, i1, twiceJ)));
+  }
+  setQuad(numbers, I1, i1);
+  setQuad(numbers, I2, i2);
+  setQuad(numbers, STRETCH_SUM, t);
 }
 
 // @inline
-function findMobility(own: usize, block: usize): void {
-  const x = slot(block, TET_INVERSE_REST);
-  const y = slot(x, 3);
-  const z = slot(x, 6);
-  const weighted = own + WORK_AT;
-  const S = own + MOBILITY_AT;
-  weighGradients(weighted, own, x);
-  setQuad(S, 0, dots(weighted, x));
-  setQuad(S, 3, dots(weighted, y));
-  setQuad(S, 4, dots(weighted, z));
-  weighGradients(weighted, own, y);
-  setQuad(S, 1, dots(weighted, y));
-  setQuad(S, 5, dots(weighted, z));
-  weighGradients(weighted, own, z);
-  setQuad(S, 2, dots(weighted, z));
-}
-
-/** wᵢ bᵢ + w₀ Σ b for corners 1 to 3, along one axis: corner 0's gradient is minus the sum of the others. */
-// @inline
-function weighGradients(out: usize, own: usize, b: usize): void {
-  const corners = own + CORNERS_AT;
-  const shared = mul(quad(corners, 3), add(add(quad(b, 0), quad(b, 1)), quad(b, 2)));
-  const first = addProduct(shared, quad(corners, 7), quad(b, 0));
-  setVector(
-    out,
-    first,
-    addProduct(shared, quad(corners, 11), quad(b, 1)),
-    addProduct(shared, quad(corners, 15), quad(b, 2)),
-  );
+function quarticSlope(t: v128, i1: v128, twiceJ: v128): v128 {
+  const floor = addProduct(splat(1e-12), splat(<f32>ROTATION_FADE), mul(i1, i1));
+  return greatest(sub(mul(t, sub(mul(t, t), i1)), twiceJ), floor);
 }
 
 /** What divides a spring's impulse, from its stiffness times its mobility. See `yielding` in tets.wgsl. */
@@ -182,98 +161,31 @@ export function yielding(kw: v128): v128 {
   return greatest(addProduct(splat(1), splat(0.5), kw), kw);
 }
 
-/** Half Stable Neo-Hookean, μ (F − cof F), and half ARAP, 2μ (F − R): their stress over −μ. */
-// @inline
-function shapeResidual(own: usize): void {
-  const F = own + F_AT;
-  const cofF = own + COFACTOR_AT;
-  const residual = own + RESIDUAL_AT;
-  const J = cofactor(cofF, F);
-  const normSquared = contract(F, F);
-  nearestRotation(residual, F, cofF, J, normSquared, own + WORK_AT);
-  const fade = least(splat(1), div(splat(<f32>COFACTOR_RANGE), f32x4.sqrt(normSquared)));
-  addMatrix(residual, cofF, mul(splat(0.5), fade));
-  addMatrix(residual, F, splat(-1.5));
-}
-
-/** Solves both as one block: Π = μ residual (I + θ 2μ S)⁻¹, with θ as in `yielding`. */
-// @inline
-function solveShape(own: usize, block: usize): void {
-  const F = own + F_AT;
-  const residual = own + RESIDUAL_AT;
-  const mu = quad(block, TET_SHEAR);
-  const S = own + MOBILITY_AT;
-  const trace = add(add(quad(S, 0), quad(S, 1)), quad(S, 2));
-  const c = greatest(mu, sub(add(mu, mu), div(splat(1), trace)));
-  const xx = addProduct(splat(1), c, quad(S, 0));
-  const yy = addProduct(splat(1), c, quad(S, 1));
-  const zz = addProduct(splat(1), c, quad(S, 2));
-  const xy = mul(c, quad(S, 3));
-  const xz = mul(c, quad(S, 4));
-  const yz = mul(c, quad(S, 5));
-  const minorXX = sub(mul(yy, zz), mul(yz, yz));
-  const minorXY = sub(mul(xz, yz), mul(xy, zz));
-  const minorXZ = sub(mul(xy, yz), mul(xz, yy));
-  const s = div(mu, addProduct(addProduct(mul(xx, minorXX), xy, minorXY), xz, minorXZ));
-  const gainYY = mul(s, sub(mul(xx, zz), mul(xz, xz)));
-  const gainZZ = mul(s, sub(mul(xx, yy), mul(xy, xy)));
-  const gainYZ = mul(s, sub(mul(xy, xz), mul(xx, yz)));
-  multiplySymmetric(
-    own + IMPULSE_AT,
-    residual,
-    mul(s, minorXX),
-    gainYY,
-    gainZZ,
-    mul(s, minorXY),
-    mul(s, minorXZ),
-    gainYZ,
-  );
-  const change = own + WORK_AT;
-  timesMobility(change, own + IMPULSE_AT, S);
-  const limit = splat(<f32>(MAX_STRAIN_STEP * MAX_STRAIN_STEP));
-  const changeSquared = contract(change, change);
-  if (v128.any_true(f32x4.gt(changeSquared, limit))) {
-    const allowed = mul(limit, greatest(splat(1), div(contract(F, F), splat(3))));
-    const share = f32x4.sqrt(div(allowed, greatest(changeSquared, allowed)));
-    scaleMatrix(own + IMPULSE_AT, share);
-    scaleMatrix(change, share);
-  }
-  addMatrix(F, change, splat(1));
-}
-
-// @inline
-function timesMobility(out: usize, a: usize, S: usize): void {
-  multiplySymmetric(out, a, quad(S, 0), quad(S, 1), quad(S, 2), quad(S, 3), quad(S, 4), quad(S, 5));
-}
-
 /** The Hill law, and a tendon that resists only stretch, along the first column of F. */
 // @inline
-function solveFibre(own: usize, block: usize, activation: v128, restLength: v128, meanLength: v128): void {
-  const F = own + F_AT;
+function solveFibre(own: usize, block: usize): void {
   const hill = own + WORK_AT;
+  const activation = splat(float(enlisted(own, 2), ACTIVE_STATE));
+  const restLength = splat(float(enlisted(own, 1), MUSCLE_REST_LENGTH));
   const zero = splat(0);
-  const stretch = greatest(f32x4.sqrt(dots(F, F)), splat(1e-6));
+  const stretch = greatest(f32x4.sqrt(quad(own + SYMMETRIC_AT, 0)), splat(1e-6));
   const length = mul(stretch, restLength);
   readHillTable(hill, length);
 
   const cohesion = splat(float(header(), FIBRE_COHESION));
-  const active = greatest(addProduct(quad(hill, 0), cohesion, sub(length, meanLength)), zero);
+  const stray = sub(length, splat(float(enlisted(own, 2), MEAN_LENGTH)));
+  const active = greatest(addProduct(quad(hill, 0), cohesion, stray), zero);
   const muscle = mul(quad(block, TET_MUSCLE), restLength);
   const strain = sub(stretch, splat(1));
   const tendon = v128.and(quad(block, TET_TENDON), f32x4.gt(strain, zero));
   const tension = addProduct(mul(tendon, strain), muscle, addProduct(quad(hill, 2), activation, active));
   const slope = addProduct(quad(hill, 3), activation, add(quad(hill, 1), cohesion));
-  const stiffness = addProduct(tendon, mul(muscle, restLength), slope);
+  const kw = mul(addProduct(tendon, mul(muscle, restLength), slope), quad(block, TET_FIBRE_MOBILITY));
 
-  const S = own + MOBILITY_AT;
   const pull = div(tension, stretch);
-  const share = f32x4.neg(div(pull, greatest(yielding(mul(stiffness, quad(S, 0))), mul(pull, quad(S, 0)))));
-  const impulse = own + RESIDUAL_AT;
-  scaleVector(impulse, F, share);
-  addVector(own + IMPULSE_AT, impulse, splat(1));
-  addVector(column(F, 0), impulse, quad(S, 0));
-  addVector(column(F, 1), impulse, quad(S, 3));
-  addVector(column(F, 2), impulse, quad(S, 4));
+  const share = div(splat(1), greatest(yielding(kw), mul(pull, quad(block, TET_FIBRE_MOBILITY))));
+  setQuad(own + NUMBERS_AT, PULL, mul(pull, share));
+  setQuad(own + NUMBERS_AT, FIBRE_GAIN, mul(kw, share));
 }
 
 /** Writes fL, its slope, fP and its slope. */
@@ -294,56 +206,91 @@ function readHillTable(out: usize, length: v128): void {
   setQuad(out, 2, addProduct(quad(out, 2), quad(out, 3), beyond));
 }
 
-/** C = det F − 1: the volume constraint, which is also the hydrostatic half of Stable Neo-Hookean. */
+/** Turns FᵀF into M, and finds c. */
 // @inline
-function solveVolume(own: usize, block: usize, swell: v128): void {
-  const gradient = own + COFACTOR_AT;
-  const response = own + WORK_AT;
+function findStress(own: usize, block: usize): void {
+  const numbers = own + NUMBERS_AT;
+  const M = own + SYMMETRIC_AT;
+  const one = splat(1);
+  const mobility = quad(block, TET_MOBILITY);
   const bulk = quad(block, TET_BULK);
-  const pressure = mul(bulk, sub(add(splat(1), swell), cofactor(gradient, own + F_AT)));
-  timesMobility(response, gradient, own + MOBILITY_AT);
-  const overreach = mul(
-    f32x4.abs(mul(pressure, splat(<f32>(1 / MAX_STRAIN_STEP)))),
-    f32x4.sqrt(contract(response, response)),
-  );
-  const divisor = greatest(yielding(mul(bulk, contract(gradient, response))), overreach);
-  addMatrix(own + IMPULSE_AT, gradient, div(pressure, divisor));
+  const pressure = mul(bulk, sub(splat(1 + float(enlisted(own, 2), SWELL)), quad(numbers, J)));
+  const squeeze = mul(quad(numbers, I2), splat(1.0 / 3.0));
+  const kw = mul(mul(bulk, mobility), squeeze);
+  const reach = mul(mul(f32x4.abs(pressure), mobility), f32x4.sqrt(mul(squeeze, splat(1.0 / 3.0))));
+  const volumeShare = div(one, greatest(yielding(kw), mul(reach, splat(<f32>(1 / MAX_STRAIN_STEP)))));
+  const shear = quad(block, TET_SHEAR);
+  const gain = addProduct(addProduct(quad(numbers, FIBRE_GAIN), kw, volumeShare), add(shear, shear), mobility);
+  const share = div(splat(<f32>MAX_JOINT_GAIN), greatest(gain, splat(<f32>MAX_JOINT_GAIN)));
+
+  const t = quad(numbers, STRETCH_SUM);
+  const mu = mul(shear, share);
+  const turn = div(mu, quarticSlope(t, quad(numbers, I1), add(quad(numbers, J), quad(numbers, J))));
+  const fade = least(splat(0.5), div(splat(<f32>(COFACTOR_RANGE / 2)), greatest(t, one)));
+  const squeezed = mul(pressure, mul(volumeShare, share));
+  setQuad(numbers, COFACTOR_SHARE, addProduct(addProduct(squeezed, mu, fade), turn, add(t, t)));
+  const even = sub(mul(turn, addProduct(quad(numbers, I1), t, t)), mul(splat(1.5), mu));
+  const perStrain = mul(splat(-2), turn);
+  setQuad(M, 0, sub(addProduct(even, perStrain, quad(M, 0)), mul(quad(numbers, PULL), share)));
+  setQuad(M, 1, addProduct(even, perStrain, quad(M, 1)));
+  setQuad(M, 2, addProduct(even, perStrain, quad(M, 2)));
+  setQuad(M, 3, mul(perStrain, quad(M, 3)));
+  setQuad(M, 4, mul(perStrain, quad(M, 4)));
+  setQuad(M, 5, mul(perStrain, quad(M, 5)));
+}
+
+/** Corner i moves by wᵢ Π bᵢ, and corner 0 takes the reaction to the other three. */
+// @inline
+function moveCorners(own: usize, block: usize, predictions: usize, moves: usize): void {
+  const pushes = own + WORK_AT;
+  pushAlong(pushes, own, block, 0);
+  pushAlong(pushes, own, block, 1);
+  pushAlong(pushes, own, block, 2);
+  transpose(slot(pushes, 0), quad(pushes, 0), quad(pushes, 1), quad(pushes, 2), splat(0));
+  transpose(slot(pushes, 4), quad(pushes, 4), quad(pushes, 5), quad(pushes, 6), splat(0));
+  transpose(slot(pushes, 8), quad(pushes, 8), quad(pushes, 9), quad(pushes, 10), splat(0));
+  moveLane(pushes, block, 0, predictions, moves);
+  moveLane(pushes, block, 1, predictions, moves);
+  moveLane(pushes, block, 2, predictions, moves);
+  moveLane(pushes, block, 3, predictions, moves);
+}
+
+/** One row of Π, times the gradient of each of corners 1 to 3. A corner's pushes take four quads. */
+// @inline
+function pushAlong(pushes: usize, own: usize, block: usize, axis: u32): void {
+  const M = own + SYMMETRIC_AT;
+  const fx = quad(own + F_AT, axis);
+  const fy = quad(own + F_AT, axis + 3);
+  const fz = quad(own + F_AT, axis + 6);
+  const c = quad(own + NUMBERS_AT, COFACTOR_SHARE);
+  const x = addProduct(weighThree(fx, fy, fz, M, 0, 3, 4), c, quad(own + COFACTOR_AT, axis));
+  const y = addProduct(weighThree(fx, fy, fz, M, 3, 1, 5), c, quad(own + COFACTOR_AT, axis + 3));
+  const z = addProduct(weighThree(fx, fy, fz, M, 4, 5, 2), c, quad(own + COFACTOR_AT, axis + 6));
+  const gradients = slot(block, TET_INVERSE_REST);
+  setQuad(pushes, axis, weighThree(x, y, z, gradients, 0, 3, 6));
+  setQuad(pushes, axis + 4, weighThree(x, y, z, gradients, 1, 4, 7));
+  setQuad(pushes, axis + 8, weighThree(x, y, z, gradients, 2, 5, 8));
 }
 
 // @inline
-function moveCorners(own: usize, block: usize, moves: usize): void {
-  // Corner 0 takes the reaction to the other three.
-  const reaction = own + RESIDUAL_AT;
-  setVector(reaction, splat(0), splat(0), splat(0));
-  pushCorner(own, block, 1, moves);
-  pushCorner(own, block, 2, moves);
-  pushCorner(own, block, 3, moves);
-  moveCorner(own, block, 0, moves, quad(reaction, 0), quad(reaction, 1), quad(reaction, 2));
+function weighThree(x: v128, y: v128, z: v128, array: usize, i: u32, j: u32, k: u32): v128 {
+  return addProduct(addProduct(mul(x, quad(array, i)), y, quad(array, j)), z, quad(array, k));
 }
 
 // @inline
-function pushCorner(own: usize, block: usize, corner: u32, moves: usize): void {
-  const bx = quad(block, TET_INVERSE_REST + corner - 1);
-  const by = quad(block, TET_INVERSE_REST + corner + 2);
-  const bz = quad(block, TET_INVERSE_REST + corner + 5);
-  const x = rowTimes(own + IMPULSE_AT, 0, bx, by, bz);
-  const y = rowTimes(own + IMPULSE_AT, 1, bx, by, bz);
-  const z = rowTimes(own + IMPULSE_AT, 2, bx, by, bz);
-  const reaction = own + RESIDUAL_AT;
-  setVector(reaction, sub(quad(reaction, 0), x), sub(quad(reaction, 1), y), sub(quad(reaction, 2), z));
-  moveCorner(own, block, corner, moves, x, y, z);
+function moveLane(pushes: usize, block: usize, lane: u32, predictions: usize, moves: usize): void {
+  const a = quad(pushes, lane);
+  const b = quad(pushes, lane + 4);
+  const c = quad(pushes, lane + 8);
+  push(word(block, 4 * (TET_VERTICES + 1) + lane), a, predictions, moves);
+  push(word(block, 4 * (TET_VERTICES + 2) + lane), b, predictions, moves);
+  push(word(block, 4 * (TET_VERTICES + 3) + lane), c, predictions, moves);
+  push(word(block, 4 * TET_VERTICES + lane), f32x4.neg(add(add(a, b), c)), predictions, moves);
 }
 
 // @inline
-function moveCorner(own: usize, block: usize, corner: u32, moves: usize, x: v128, y: v128, z: v128): void {
-  const w = quad(own + CORNERS_AT, 4 * corner + 3);
-  const shifts = own + WORK_AT;
-  const vertices = slot(block, TET_VERTICES + corner);
-  transpose(shifts, mul(w, x), mul(w, y), mul(w, z), splat(0));
-  addMove(moves, word(vertices, 0), quad(shifts, 0));
-  addMove(moves, word(vertices, 1), quad(shifts, 1));
-  addMove(moves, word(vertices, 2), quad(shifts, 2));
-  addMove(moves, word(vertices, 3), quad(shifts, 3));
+function push(vertex: u32, impulse: v128, predictions: usize, moves: usize): void {
+  addMove(moves, vertex, mul(impulse, v128.load32_splat(slot(predictions, vertex), 12)));
 }
 
 // @inline

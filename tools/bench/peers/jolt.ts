@@ -3,7 +3,6 @@ import { InputError } from '../../../engine/core/errors.ts';
 import { TICK_SECONDS } from '../../../engine/core/time.ts';
 import {
   BULK_RATIO,
-  DAMPING,
   isClamped,
   type Problem,
   type Setup,
@@ -47,7 +46,7 @@ export function joltSolver(jolt: JoltModule, springScale: number): Solver {
       const shared = describeBar(jolt, problem, springScale);
       const settings = new jolt.SoftBodyCreationSettings(shared, new jolt.RVec3(), jolt.Quat.prototype.sIdentity(), 0);
       settings.mNumIterations = steps;
-      settings.mLinearDamping = DAMPING;
+      settings.mLinearDamping = problem.motion.damping;
       settings.mUpdatePosition = false;
       settings.mAllowSleeping = false;
       const body = physics.GetBodyInterface().CreateSoftBody(settings);

@@ -2,13 +2,14 @@ import { TICK_SECONDS } from '../../../engine/core/time.ts';
 import { loadMujoco } from '../../../engine/simulation/skeleton/multibody.ts';
 import {
   BULK_RATIO,
-  DAMPING,
   isClamped,
+  MOTIONS,
   type Problem,
   type Setup,
   type Solver,
   vertexIndices,
   vertexMasses,
+  waveSteps,
 } from './contest.ts';
 
 const SLIDERS = ['1 0 0', '0 1 0', '0 0 1'].map((axis) => `<joint type="slide" axis="${axis}"/>`).join('');
@@ -21,7 +22,7 @@ export async function mujocoSolver(): Promise<Solver> {
     start(problem, steps) {
       const model = mujoco.MjModel.from_xml_string(barXml(problem, `timestep="${TICK_SECONDS / steps}" ${options}`));
       const data = new mujoco.MjData(model);
-      const retention = Math.exp((-DAMPING * TICK_SECONDS) / steps);
+      const retention = Math.exp((-problem.motion.damping * TICK_SECONDS) / steps);
       return {
         tick() {
           for (let step = 0; step < steps; step++) {
@@ -45,12 +46,14 @@ export async function mujocoSolver(): Promise<Solver> {
   });
   const implicit = (iterations: number, tolerance: number): Setup =>
     setupOf(`integrator="discrete" solver="CG" iterations="${iterations}" tolerance="${tolerance}"`);
+  const explicit = setupOf('integrator="Euler"');
   return {
-    setups: [
-      ...[240, 100, 50, 20, 8, 3].map((iterations) => implicit(iterations, 1e-4)),
-      setupOf('integrator="Euler"'),
-    ],
-    converged: () => ({ setup: implicit(1000, 1e-8), steps: 2 }),
+    setups: [...[240, 100, 50, 20, 8, 3].map((iterations) => implicit(iterations, 1e-4)), explicit],
+    // An implicit step's error dies away with the motion, but a swing keeps it. The explicit one loses no energy.
+    converged: (problem) =>
+      problem.motion === MOTIONS.settling
+        ? { setup: implicit(1000, 1e-8), steps: 2 }
+        : { setup: explicit, steps: Math.ceil(4 * waveSteps(problem)) },
   };
 }
 

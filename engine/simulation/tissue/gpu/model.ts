@@ -3,6 +3,7 @@ import { uploadBuffer } from './buffers.ts';
 import type { DeviceError, DeviceMonitor } from './monitor.ts';
 import type { PipelineCache } from './pipelines.ts';
 import { destroyBuffers, type PoolBuffers, SolverPool, UNIFORM_STRIDE } from './pool.ts';
+import { planTeams } from './teams.ts';
 
 /** How many characters of a model the device's limits allow in one pool. It throws if not even one fits. */
 export function poolLimit({ limits }: GPUDevice, { model, fields, inputQuads, stateQuads }: PackedTissue): number {
@@ -24,6 +25,7 @@ export class GpuModel {
   /** Free slots that are promised to spawns under way. */
   private reserved = 0;
   private readonly limit: number;
+  private readonly teamCount: number;
   private readonly shared: readonly GPUBuffer[];
 
   constructor(
@@ -36,10 +38,13 @@ export class GpuModel {
     const substeps = new Uint32Array((packed.settings.substeps * UNIFORM_STRIDE) / 4);
     for (let substep = 0; substep < packed.settings.substeps; substep++)
       substeps[(substep * UNIFORM_STRIDE) / 4] = substep;
+    const teams = planTeams(packed, pipelines.threadsFor(packed));
+    this.teamCount = teams.count;
     this.shared = [
       uploadBuffer(device, packed.model, GPUBufferUsage.STORAGE),
       uploadBuffer(device, packed.fields, GPUBufferUsage.STORAGE),
       uploadBuffer(device, new Uint8Array(substeps.buffer), GPUBufferUsage.UNIFORM),
+      uploadBuffer(device, new Uint8Array(teams.words.buffer), GPUBufferUsage.STORAGE),
     ];
   }
 
@@ -113,8 +118,12 @@ export class GpuModel {
       size: 16 * capacity * packed.stateQuads,
       usage: usage | GPUBufferUsage.VERTEX,
     });
-    const [model, fields, substeps] = this.shared;
-    const resources = [...[model, fields, inputs, state].map((buffer) => ({ buffer })), { buffer: substeps, size: 4 }];
+    const [model, fields, substeps, jobs] = this.shared;
+    const resources = [
+      ...[model, fields, inputs, state].map((buffer) => ({ buffer })),
+      { buffer: substeps, size: 4 },
+      { buffer: jobs },
+    ];
     const entries = resources.map((resource, binding) => ({ binding, resource }));
     return { capacity, inputs, state, group: device.createBindGroup({ layout: this.pipelines.groupLayout, entries }) };
   }
@@ -124,7 +133,7 @@ export class GpuModel {
       pool.grow(buffers);
       return pool;
     }
-    const added = new SolverPool(this.device, this.packed, this.pipelines.get(this.packed), buffers);
+    const added = new SolverPool(this.device, this.packed, this.pipelines.get(this.packed), this.teamCount, buffers);
     this.pools = [...this.pools, added];
     return added;
   }

@@ -4,6 +4,13 @@ import type { PackedTissue } from '../packing/pack.ts';
 
 const WORKGROUP_SIZES = [32, 64, 128, 256];
 
+/** As many lanes as the widest colour has tets, or as the device allows: 128 in compatibility mode. */
+export function workgroupSize({ muscles }: PackedTissue, limit = Infinity): number {
+  const allowed = WORKGROUP_SIZES.filter((size) => size <= limit);
+  const width = Math.max(...muscles.map((muscle) => muscle.width));
+  return allowed.find((size) => size >= width) ?? Math.max(...allowed);
+}
+
 /** Each model's pipelines, one a kernel. Models with the same size of workgroup share theirs. */
 export class PipelineCache {
   readonly groupLayout: GPUBindGroupLayout;
@@ -20,6 +27,7 @@ export class PipelineCache {
       readOnly,
       { type: 'storage' },
       { type: 'uniform', hasDynamicOffset: true },
+      readOnly,
     ];
     const entries = bindings.map((buffer, binding) => ({ binding, visibility: GPUShaderStage.COMPUTE, buffer }));
     this.groupLayout = device.createBindGroupLayout({ entries });
@@ -48,13 +56,9 @@ export class PipelineCache {
     return pipelines;
   }
 
-  /** As many as the widest colour has tets, or as the device allows: 128 in compatibility mode. */
-  private threadsFor({ muscles }: PackedTissue): number {
+  threadsFor(packed: PackedTissue): number {
     const { maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX } = this.device.limits;
-    const limit = Math.min(maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX);
-    const allowed = WORKGROUP_SIZES.filter((size) => size <= limit);
-    const width = Math.max(...muscles.map((muscle) => muscle.width));
-    return allowed.find((size) => size >= width) ?? Math.max(...allowed);
+    return workgroupSize(packed, Math.min(maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX));
   }
 
   private describe(THREADS: number): GPUComputePipelineDescriptor[] {

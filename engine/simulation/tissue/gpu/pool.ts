@@ -27,6 +27,7 @@ export class SolverPool {
     private readonly device: GPUDevice,
     private readonly packed: PackedTissue,
     private readonly pipelines: readonly GPUComputePipeline[],
+    private readonly teamCount: number,
     public buffers: PoolBuffers,
   ) {
     this.timer = device.features.has('timestamp-query') ? new KernelTimer(device) : undefined;
@@ -102,7 +103,7 @@ export class SolverPool {
       pass.setPipeline(this.pipelines[index]);
       for (let substep = 0; substep < launchesOf(kernel, this.packed); substep++) {
         pass.setBindGroup(0, group, [substep * UNIFORM_STRIDE]);
-        pass.dispatchWorkgroups(this.packed.muscles.length, slots);
+        pass.dispatchWorkgroups(kernel === 'cycle' ? this.teamCount : this.packed.muscles.length, slots);
       }
       pass.end();
     }

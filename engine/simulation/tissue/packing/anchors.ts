@@ -1,10 +1,12 @@
 import { vec3d } from 'wgpu-matrix';
 import * as L from '../../../../shaders/layout.ts';
-import type { EmbeddedPoints } from '../../../core/geometry/lattice.ts';
+import type { EmbeddedPoints, Lattice } from '../../../core/geometry/lattice.ts';
 import { placePoints } from '../../../core/geometry/tets.ts';
+import { sum } from '../../../core/math.ts';
 import type { Link } from '../model.ts';
 import type { TissueSettings } from '../settings.ts';
 import type { MuscleInPacking } from './blocks.ts';
+import { type Colouring, colourTets, LANES, PADDING } from './colouring.ts';
 import type { WordBuffer } from './words.ts';
 
 type Numbers = ArrayLike<number>;
@@ -20,7 +22,7 @@ export interface Anchor {
   write(out: WordBuffer, record: number): void;
 }
 
-/** Every muscle's anchors, with its links first and its pins last, as the last one solved is the best kept. */
+/** Every muscle's anchors in the order in which they are solved: links, contacts, and then pins, as the last one solved is the best kept. */
 export function collectAnchors(
   muscles: readonly MuscleInPacking[],
   links: readonly Link[],
@@ -30,11 +32,16 @@ export function collectAnchors(
   for (const link of links) {
     for (const side of [0, 1] as const) anchors[link.muscles[side]].push(...linkAnchors(link, side, muscles));
   }
-  return muscles.map((part, i) => [
-    ...anchors[i],
-    ...(settings.collision ? contactAnchors(part, settings.contactStiffness) : []),
-    ...pinAnchors(part),
-  ]);
+  return muscles.map((part, i) => {
+    const contacts = settings.collision ? contactAnchors(part, settings.contactStiffness) : [];
+    return [anchors[i], contacts, pinAnchors(part)].flatMap((kind) => byColour(kind, part));
+  });
+}
+
+/** So that those which follow each other share no vertex, and can be solved at once. */
+function byColour(anchors: readonly Anchor[], { muscle: { lattice } }: MuscleInPacking): Anchor[] {
+  const corners = new Uint32Array(4 * anchors.length).map((_, i) => lattice.tets[4 * anchors[i >> 2].tet + (i & 3)]);
+  return [...colourTets(corners, lattice.positions.length / 3).order].flatMap((i) => anchors[i] ?? []);
 }
 
 export function writeAnchor(out: WordBuffer, record: number, anchor: Anchor, part: MuscleInPacking): void {
@@ -98,14 +105,14 @@ function contactAnchors(part: MuscleInPacking, stiffness: number): Anchor[] {
   for (const [probe, tet] of probes.tets.entries()) groups.get(tet)?.push(probe) ?? groups.set(tet, [probe]);
 
   return Array.from(groups, ([tet, group]) => {
-    const sum = (value: (probe: number) => number): number => group.reduce((sum, probe) => sum + value(probe), 0);
-    const middle = [0, 1, 2].map((axis) => sum((probe) => rests[3 * probe + axis]) / group.length);
+    const total = (value: (probe: number) => number): number => sum(group.map(value));
+    const middle = [0, 1, 2].map((axis) => total((probe) => rests[3 * probe + axis]) / group.length);
     const radius = Math.max(...group.map((probe) => vec3d.distance(triple(rests, probe), middle)));
     return {
       kind: L.CONTACT,
       tet,
-      weights: [0, 1, 2, 3].map((corner) => sum((probe) => probes.weights[4 * probe + corner]) / group.length),
-      stiffness: [stiffness * sum((probe) => probes.areas[probe]), 0, 0],
+      weights: [0, 1, 2, 3].map((corner) => total((probe) => probes.weights[4 * probe + corner]) / group.length),
+      stiffness: [stiffness * total((probe) => probes.areas[probe]), 0, 0],
       write(out, record) {
         out.setWord(record + L.ANCHOR_INFO, 2, out.addFloats(group.flatMap((probe) => [...weightsOf(probes, probe)])));
         out.setWord(record + L.ANCHOR_INFO, 1, group.length);
@@ -124,3 +131,23 @@ const restPlaces = ({ muscle: { lattice } }: MuscleInPacking, points: EmbeddedPo
 
 const pooledCorners = ({ muscle, firstVertex }: MuscleInPacking, tet: number): Uint32Array =>
   muscle.lattice.tets.slice(4 * tet, 4 * tet + 4).map((vertex) => firstVertex + vertex);
+
+/**
+ * The colour by whose end the anchors have met half of the tets that they share vertices with. `yielding` in the
+ * kernels counts on that: solved last, they would leave the tets about them too soft.
+ */
+export function middleColour(
+  anchors: readonly Anchor[],
+  { tets, positions }: Lattice,
+  { order, starts }: Colouring,
+): number {
+  const held = new Float64Array(positions.length / 3);
+  for (const { tet, weights } of anchors) for (let i = 0; i < 4; i++) held[tets[4 * tet + i]] += weights[i] ** 2;
+  const met = [0];
+  for (const tet of order)
+    met.push(
+      met[met.length - 1] +
+        (tet === PADDING ? 0 : sum(Array.from(tets.subarray(4 * tet, 4 * tet + 4), (vertex) => held[vertex]))),
+    );
+  return starts.slice(1).findIndex((end) => met[LANES * end] >= met[order.length] / 2);
+}

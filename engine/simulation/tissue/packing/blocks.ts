@@ -1,9 +1,10 @@
 import { vec3d } from 'wgpu-matrix';
 import * as L from '../../../../shaders/layout.ts';
+import { sum } from '../../../core/math.ts';
 import type { VolumeMuscle } from '../model.ts';
 import type { BellyShape } from './belly.ts';
 import { LANES, PADDING } from './colouring.ts';
-import { along, type Material } from './material.ts';
+import { along, type Material, mobilityAlong, sweptShear } from './material.ts';
 import type { WordBuffer } from './words.ts';
 
 /** A muscle as the packer's parts see it. */
@@ -15,12 +16,11 @@ export interface MuscleInPacking {
   readonly firstVertex: number;
 }
 
-/** Writes the tets in `order`, and returns their address. Slot i has the anchors from `anchorStarts[i]` on. */
+/** Writes the tets in `order`, and returns their address. */
 export function packBlocks(
   out: WordBuffer,
   { muscle, material, firstVertex }: MuscleInPacking,
   order: Int32Array,
-  anchorStarts: readonly number[],
 ): number {
   const { tets } = muscle.lattice;
   const at = out.allocate((order.length / LANES) * L.BLOCK_STRIDE);
@@ -37,9 +37,12 @@ export function packBlocks(
       const gradient = along(material.gradients, 4 * tet + 1 + (i % 3), frame[Math.floor(i / 3)]);
       out.setFloat(block + L.TET_INVERSE_REST + i, lane, gradient);
     }
-    out.setWord(block + L.TET_FIRST_ANCHOR, lane, anchorStarts[slot]);
     if (order[slot] === PADDING) continue;
-    out.setFloat(block + L.TET_SHEAR, lane, material.shear[tet]);
+    const mobilities = frame.map((axis) => mobilityAlong(material, tets, tet, axis));
+    const mobility = sum(mobilities);
+    out.setFloat(block + L.TET_MOBILITY, lane, mobility);
+    out.setFloat(block + L.TET_FIBRE_MOBILITY, lane, mobilities[0]);
+    out.setFloat(block + L.TET_SHEAR, lane, sweptShear(material.shear[tet], mobility));
     out.setFloat(block + L.TET_BULK, lane, material.bulk[tet]);
     out.setFloat(block + L.TET_MUSCLE, lane, material.contractile[tet]);
     out.setFloat(block + L.TET_TENDON, lane, material.tendon[tet]);

@@ -3,8 +3,9 @@ import type { Lattice } from '../../../core/geometry/lattice.ts';
 import { shapeGradients } from '../../../core/geometry/tets.ts';
 import type { TissueSettings } from '../settings.ts';
 import type { Anchor } from './anchors.ts';
+import { banded, bandOf, factorised, inverseOf } from './band.ts';
 import { fibreFrame, type MuscleInPacking } from './blocks.ts';
-import { along, mobilityBetween, resolved } from './material.ts';
+import { along, mobilityAlong, resolved } from './material.ts';
 import type { SparseRow } from './words.ts';
 
 // The cage's stiffness K only keeps its step stable: equilibrium is the fine level's alone. So K need not be exact,
@@ -24,16 +25,20 @@ export interface Prolongation {
   readonly weights: Float64Array;
 }
 
-/** The coarse level of one muscle. Matrices are size × size. */
+/** The coarse level of one muscle. shaders/layout.ts explains its matrices. */
 export interface CageOperators extends Prolongation {
   /** The vertex count, rounded up to whole quads. */
   readonly size: number;
   /** PᵀM, with pooled vertices for columns. */
   readonly restriction: readonly SparseRow[];
+  readonly band: readonly number[];
+  readonly massFactor: Float64Array;
   readonly inverseMass: Float64Array;
   readonly relaxed: Float64Array;
   readonly active: Float64Array;
   readonly contactStiffness: readonly SparseRow[];
+  /** What each anchor adds to the matrix while it acts. */
+  readonly anchorStiffness: readonly number[];
 }
 
 /** `anchors` are the muscle's own, in their packed order, which starts at `firstAnchor`. */
@@ -60,20 +65,37 @@ export function cageOperators(
     const weights = prolongation.weights.subarray(4 * vertex, 4 * vertex + 4);
     const spring = resolved(hSquared * Math.max(belly.across[vertex], belly.along[vertex]), inverseMasses[vertex]);
     addOuterProduct(mass, size, corners, weights, masses[vertex]);
-    addOuterProduct(relaxed, size, corners, weights, masses[vertex] + spring);
+    addOuterProduct(relaxed, size, corners, weights, spring);
     addOuterProduct(active, size, corners, weights, hSquared * (part.shape?.tautness[vertex] ?? 0));
     addColumn(restriction, corners, weights, part.firstVertex + vertex, masses[vertex]);
   }
-  for (let spare = count; spare < size; spare++) mass[spare * size + spare] = relaxed[spare * size + spare] = 1;
+  for (let spare = count; spare < size; spare++) mass[spare * size + spare] = 1;
   addElasticity(relaxed, active, size, part, settings.fibreCohesion);
 
   const contactStiffness = emptyRows(size);
-  for (const [i, anchor] of anchors.entries()) {
+  // With a `stepDamping` of b, the step is stable up to 4 / (1 + 2b) of its matrix. More than it needs only adds to its mass.
+  const share = (1 + 2 * (settings.stepDamping ?? 1)) / 3;
+  const anchorStiffness = anchors.map((anchor, i) => {
     const { corners, weights, stiffness } = anchorOnCage(anchor, part, prolongation);
-    if (anchor.kind === L.CONTACT) addColumn(contactStiffness, corners, weights, firstAnchor + i, stiffness);
+    if (anchor.kind === L.CONTACT) addColumn(contactStiffness, corners, weights, firstAnchor + i, share * stiffness);
     else addOuterProduct(relaxed, size, corners, weights, stiffness);
-  }
-  return { ...prolongation, size, restriction, inverseMass: inverted(mass, size), relaxed, active, contactStiffness };
+    return share * stiffness;
+  });
+  const band = bandOf(lattice.cage.tets, size);
+  const bandedMass = banded(mass, band);
+  const massFactor = factorised(bandedMass.slice(), band);
+  return {
+    ...prolongation,
+    size,
+    restriction,
+    band,
+    massFactor,
+    inverseMass: inverseOf(massFactor, band),
+    relaxed: banded(relaxed, band).map((stiffness, entry) => bandedMass[entry] + share * stiffness),
+    active: banded(active, band).map((stiffness) => share * stiffness),
+    contactStiffness,
+    anchorStiffness,
+  };
 }
 
 function prolongationOf({ positions, tets, cage }: Lattice): Prolongation {
@@ -110,7 +132,7 @@ function addElasticity(
     shapeGradients(cage.positions, cage.tets, parent, gradients);
     const corners = cage.tets.subarray(4 * parent, 4 * parent + 4);
     const frame = fibreFrame(muscle.fibres.subarray(3 * tet, 3 * tet + 3));
-    const mobilities = frame.map((axis) => mobilityBetween(material, tets, tet, axis, axis));
+    const mobilities = frame.map((axis) => mobilityAlong(material, tets, tet, axis));
     const bulk = BULK_BOUND * resolved(material.bulk[tet], mobilities[0] + mobilities[1] + mobilities[2]);
     const contractile = material.contractile[tet] * muscle.restFibreLength ** 2;
     for (const [i, axis] of frame.entries()) {
@@ -172,20 +194,4 @@ function addOuterProduct(
   for (let i = 0; i < 4; i++) {
     for (let j = 0; j < 4; j++) matrix[corners[i] * size + corners[j]] += scale * vector[i] * vector[j];
   }
-}
-
-/** Gauss-Jordan in float64, in place, of a positive definite matrix. */
-function inverted(matrix: Float64Array, size: number): Float64Array {
-  for (let k = 0; k < size; k++) {
-    const pivot = 1 / matrix[k * size + k];
-    matrix[k * size + k] = 1;
-    for (let j = 0; j < size; j++) matrix[k * size + j] *= pivot;
-    for (let i = 0; i < size; i++) {
-      const factor = matrix[i * size + k];
-      if (i === k || factor === 0) continue;
-      matrix[i * size + k] = 0;
-      for (let j = 0; j < size; j++) matrix[i * size + j] -= factor * matrix[k * size + j];
-    }
-  }
-  return matrix;
 }

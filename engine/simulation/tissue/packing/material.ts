@@ -70,18 +70,11 @@ export function materialOf(muscle: VolumeMuscle, settings: TissueSettings, h: nu
   };
 }
 
-/** aᵀ S b for a tet, where S = Σ wᵢ bᵢ bᵢᵀ turns a stress impulse into a change of F. */
-export function mobilityBetween(
-  material: Material,
-  tets: Uint32Array,
-  tet: number,
-  a: ArrayLike<number>,
-  b: ArrayLike<number>,
-): number {
+/** aᵀ S a for a tet, where S = Σ wᵢ bᵢ bᵢᵀ turns a stress impulse into a change of F. */
+export function mobilityAlong(material: Material, tets: Uint32Array, tet: number, a: ArrayLike<number>): number {
   let sum = 0;
-  for (let i = 4 * tet; i < 4 * tet + 4; i++) {
-    sum += material.inverseMasses[tets[i]] * along(material.gradients, i, a) * along(material.gradients, i, b);
-  }
+  for (let i = 4 * tet; i < 4 * tet + 4; i++)
+    sum += material.inverseMasses[tets[i]] * along(material.gradients, i, a) ** 2;
   return sum;
 }
 
@@ -94,3 +87,6 @@ export function along(vectors: ArrayLike<number>, index: number, direction: Arra
 
 /** The stiffness that a sweep really gives a constraint of mobility w: see `yielding` in the kernels. */
 export const resolved = (stiffness: number, mobility: number): number => Math.min(stiffness, 2 / mobility);
+
+/** `yielding` for the shape, whose stiffness is 2μ: by the mean of S, and never overshooting along its largest axis. */
+export const sweptShear = (mu: number, trace: number): number => mu / Math.max(1 + (mu * trace) / 3, 2 * mu * trace);

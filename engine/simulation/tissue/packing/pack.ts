@@ -4,7 +4,7 @@ import { TICKS_PER_SECOND } from '../../../core/time.ts';
 import { HILL_ROWS, HILL_ROWS_PER_UNIT, hillTable } from '../../hill/curves.ts';
 import type { TissueModel } from '../model.ts';
 import type { TissueSettings } from '../settings.ts';
-import { type Anchor, collectAnchors, writeAnchor } from './anchors.ts';
+import { type Anchor, collectAnchors, middleColour, writeAnchor } from './anchors.ts';
 import { bellyShapes } from './belly.ts';
 import { type MuscleInPacking, packBlocks } from './blocks.ts';
 import { cageOperators } from './cage.ts';
@@ -45,6 +45,8 @@ export interface PackedMuscle {
   /** The points of its render surface. */
   readonly surface: Range;
   readonly massScale: number;
+  /** Its cage's vertex count, in whole quads. */
+  readonly cageSize: number;
   /** The most tets in one of its colours. */
   readonly width: number;
 }
@@ -59,7 +61,7 @@ export interface PackedTissue {
   readonly muscles: readonly PackedMuscle[];
   readonly vertexCount: number;
   readonly inputQuads: number;
-  /** The state is `carried`, from one tick to the next, and then the `drawn` surfaces. */
+  /** The state is `carried`, from one tick to the next, then what each tick works out afresh, and then the `drawn` surfaces. */
   readonly stateQuads: number;
   readonly carried: Range;
   readonly drawn: Range;
@@ -71,13 +73,14 @@ interface Packing {
   readonly out: WordBuffer;
   readonly settings: TissueSettings;
   readonly anchorsAt: number;
-  /** The share of velocity that damping leaves after a substep. */
+  /** The share of velocity that outlasts a substep, but for the drag. */
   readonly retention: number;
   allocateState(quads: number): number;
 }
 
 export function packTissue(source: TissueModel, settings: TissueSettings): PackedTissue {
   const h = 1 / (TICKS_PER_SECOND * settings.substeps);
+  const { stepDamping = 1 } = settings;
   let vertexCount = 0;
   const shapes = settings.fibres ? bellyShapes(source) : [];
   const parts = source.muscles.map((muscle, i): MuscleInPacking => {
@@ -99,7 +102,7 @@ export function packTissue(source: TissueModel, settings: TissueSettings): Packe
     out,
     settings,
     anchorsAt: inHeader(L.ANCHORS, out.allocate(anchorCount * L.ANCHOR_STRIDE)),
-    retention: Math.exp(-settings.damping * h),
+    retention: Math.exp(-stepDamping * settings.damping * h),
     allocateState(quads) {
       stateQuads += quads;
       return stateQuads - quads;
@@ -108,7 +111,7 @@ export function packTissue(source: TissueModel, settings: TissueSettings): Packe
   for (let name = L.RESTS; name <= L.BELLY_SWELLS; name++) inHeader(name, out.allocate(vertexCount));
   for (const name of STATE_ARRAYS) inHeader(name, packing.allocateState(vertexCount));
   inHeader(L.ANCHOR_STATES, packing.allocateState(anchorCount * L.ANCHOR_STATE_STRIDE));
-  inHeader(L.ACTIVE_ANCHORS, packing.allocateState(Math.ceil((anchorCount + parts.length) / 4)));
+  inHeader(L.ANCHOR_NORMALS, packing.allocateState(anchorCount));
   inHeader(L.HILL_TABLE, out.addFloats(hillTable()));
   out.setWord(0, L.CONTACT_PERIOD, settings.contactPeriod);
   out.setWord(0, L.SUBSTEPS, settings.substeps);
@@ -120,6 +123,8 @@ export function packTissue(source: TissueModel, settings: TissueSettings): Packe
   out.setFloat(0, L.FIBRE_COHESION, settings.fibreCohesion);
   out.setFloat(0, L.VOLUME_FEEDBACK, settings.volumeFeedback);
   out.setFloat(0, L.DISTANCE_UNIT, DISTANCE_STEP);
+  out.setFloat(0, L.KICK_SHARE, stepDamping);
+  out.setFloat(0, L.DRAG, 1 - Math.exp((stepDamping - 1) * settings.damping * h));
 
   const recordsAt = inHeader(L.MUSCLES, out.allocate(parts.length * L.MUSCLE_STRIDE));
   const muscles: PackedMuscle[] = [];
@@ -127,6 +132,11 @@ export function packTissue(source: TissueModel, settings: TissueSettings): Packe
     muscles.push(packMuscle(packing, recordsAt + i * L.MUSCLE_STRIDE, part, anchors[i], muscles.at(-1)));
   }
   const carried = { first: 0, count: stateQuads };
+  inHeader(L.ACTIVE_CONTACTS, packing.allocateState(Math.ceil((anchorCount + parts.length) / 4)));
+  for (const [i, { cageSize }] of muscles.entries()) {
+    out.setWord(recordsAt + i * L.MUSCLE_STRIDE, L.MUSCLE_CAGE_MATRIX, packing.allocateState(cageSize ** 2 / 4));
+  }
+  const firstDrawn = stateQuads;
   for (const [i, { surface }] of muscles.entries()) {
     out.setWord(recordsAt + i * L.MUSCLE_STRIDE, L.MUSCLE_DRAWN, packing.allocateState(surface.count * L.DRAWN_STRIDE));
   }
@@ -147,7 +157,7 @@ export function packTissue(source: TissueModel, settings: TissueSettings): Packe
     inputQuads,
     stateQuads,
     carried,
-    drawn: { first: carried.count, count: stateQuads - carried.count },
+    drawn: { first: firstDrawn, count: stateQuads - firstDrawn },
     header: (i) => header[i],
   };
 }
@@ -158,7 +168,7 @@ function packMuscle(
   packing: Packing,
   record: number,
   part: MuscleInPacking,
-  unsorted: readonly Anchor[],
+  anchors: readonly Anchor[],
   previous?: PackedMuscle,
 ): PackedMuscle {
   const { out, settings, allocateState } = packing;
@@ -166,28 +176,25 @@ function packMuscle(
   const vertexCount = material.masses.length;
   const { order, starts } = colourTets(muscle.lattice.tets, vertexCount);
 
-  // An anchor is solved with its tet, so it shares that tet's colour.
   const firstAnchor = after(previous?.anchors);
-  const anchorsOf = Array.from(muscle.lattice.fill, (): Anchor[] => []);
-  for (const anchor of unsorted) anchorsOf[anchor.tet].push(anchor);
-  const anchors: Anchor[] = [];
-  const anchorStarts = [firstAnchor];
-  for (const tet of order) anchorStarts.push(firstAnchor + anchors.push(...(anchorsOf[tet] ?? [])));
-  for (const [i, anchor] of anchors.entries()) {
-    writeAnchor(out, packing.anchorsAt + (firstAnchor + i) * L.ANCHOR_STRIDE, anchor, part);
-  }
+  const anchorAt = (i: number): number => packing.anchorsAt + (firstAnchor + i) * L.ANCHOR_STRIDE;
+  const countOf = (kind: number): number => anchors.filter((anchor) => anchor.kind === kind).length;
+  for (const [i, anchor] of anchors.entries()) writeAnchor(out, anchorAt(i), anchor, part);
 
   const set = (field: number, value: number): void => out.setWord(record, field, value);
   set(L.MUSCLE_FIRST_VERTEX, firstVertex);
   set(L.MUSCLE_END_VERTEX, firstVertex + vertexCount);
-  const blocksAt = packBlocks(out, part, order, anchorStarts);
+  const blocksAt = packBlocks(out, part, order);
   set(L.MUSCLE_BLOCKS, blocksAt);
   set(L.MUSCLE_SURFACE, packSurface(out, muscle, order, blocksAt));
   set(L.MUSCLE_SURFACE_COUNT, muscle.surface.tets.length);
   set(L.MUSCLE_BLOCK_COUNT, order.length / LANES);
   set(L.MUSCLE_COLOURS, out.addWords(starts));
   set(L.MUSCLE_COLOUR_COUNT, starts.length - 1);
+  set(L.MUSCLE_MIDDLE_COLOUR, middleColour(anchors, muscle.lattice, { order, starts }));
   set(L.MUSCLE_FIRST_ANCHOR, firstAnchor);
+  set(L.MUSCLE_FIRST_CONTACT, firstAnchor + countOf(L.LINK));
+  set(L.MUSCLE_FIRST_PIN, firstAnchor + anchors.length - countOf(L.PIN));
   set(L.MUSCLE_END_ANCHOR, firstAnchor + anchors.length);
   set(L.MUSCLE_OBSTACLES, out.addWords(muscle.obstacles));
   set(L.MUSCLE_OBSTACLE_COUNT, muscle.obstacles.length);
@@ -205,10 +212,13 @@ function packMuscle(
     set(L.MUSCLE_CAGE_SIZE, cage.size);
     set(L.MUSCLE_RESTRICTION, out.addSparse(cage.restriction));
     set(L.MUSCLE_CONTACT_STIFFNESS, out.addSparse(cage.contactStiffness));
+    set(L.MUSCLE_BAND, out.addWords(cage.band));
+    set(L.MUSCLE_MASS_FACTOR, out.addFloats(cage.massFactor));
     set(L.MUSCLE_INVERSE_MASS, out.addFloats(cage.inverseMass));
     set(L.MUSCLE_RELAXED_MATRIX, out.addFloats(cage.relaxed));
     set(L.MUSCLE_ACTIVE_MATRIX, out.addFloats(cage.active));
-    set(L.MUSCLE_CAGE_INVERSE, allocateState(cage.size ** 2 / 4));
+    for (const [i, stiffness] of cage.anchorStiffness.entries())
+      out.setFloat(anchorAt(i) + L.ANCHOR_STIFFNESS, 3, stiffness);
     set(L.MUSCLE_CAGE_STATE, allocateState(cage.size * L.CAGE_ARRAYS));
   }
   return {
@@ -217,6 +227,7 @@ function packMuscle(
     anchors: { first: firstAnchor, count: anchors.length },
     surface: { first: after(previous?.surface), count: muscle.surface.tets.length },
     massScale: material.massScale,
+    cageSize: cage?.size ?? 0,
     width: LANES * Math.max(...starts.slice(1).map((end, colour) => end - starts[colour])),
   };
 }
