@@ -55,7 +55,7 @@ test('only the target of a recording is balanced: tracking is scored against the
   expect(prepareMotion(figure, clip).target.frames[60][2]).toBeCloseTo(reference.frames[60][2], 9);
 });
 
-test('an eased pivot turns the foot less, with its heel up, while the hips still go all the way round', () => {
+test('an eased pivot turns the foot less, with its heel up, and the hips by what the leg can add', () => {
   const clip = tipped(0, false);
   const frames = clip.frames.map((given, i) => {
     const frame = given.slice();
@@ -69,6 +69,6 @@ test('an eased pivot turns the foot less, with its heel up, while the hips still
     return angleAbout([0, 1, 0], left(0), left(120));
   };
   expect(turnOf(leg.foot)).toBeCloseTo(0.6 * 2, 1);
-  expect(turnOf(0)).toBeCloseTo(2, 1);
+  expect(turnOf(0) - turnOf(leg.foot)).toSatisfy((twist: number) => twist > 0.4 && twist < 0.52);
   expect(pitchOf(footOf(figure, leg, eased[60]).rotation)).toBeGreaterThan(0.1);
 });

@@ -1,6 +1,6 @@
 import { quatd, quatn, vec3d, vec3n } from 'wgpu-matrix';
 import type { Poses } from '../../core/geometry/poses.ts';
-import { clamp, smoothstep } from '../../core/math.ts';
+import { clamp, smoothstep, sum } from '../../core/math.ts';
 import type { Clip } from '../../simulation/motion/clip.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { centreOfMass, type Posture, poseFigure, rotationAt } from '../../simulation/skeleton/kinematics.ts';
@@ -8,7 +8,8 @@ import { findLeg, hipPosition, type Leg, legSpan, moveFoot } from '../../simulat
 import { DEGREE } from '../rig/directions.ts';
 import { SIDES } from '../rig/roles.ts';
 import { swayOverFloor, swingMoments } from './balance.ts';
-import { turnsToSpinEvenly } from './pivots.ts';
+import { footOf } from './foot-contacts.ts';
+import { spareLeg, turnBetween, turnsToSpinEvenly } from './pivots.ts';
 import { blur, roundCycle, smoothBelow } from './series.ts';
 import { findSupports, type Support } from './supports.ts';
 
@@ -38,10 +39,21 @@ export function balanceClip(figure: Figure, clip: Clip, eased = false): Clip {
   const { frameTime } = clip;
   const legs = SIDES.map((side) => findLeg(figure, side, 'the clip'));
   // Balance is solved over a cycle, so a clip that does not loop is followed by itself backwards.
-  const cycle = clip.loop ? clip.frames.slice(0, -1) : [...clip.frames, ...clip.frames.slice(1, -1).reverse()];
-  const frames = cycle.map((frame) => frame.slice());
-  const poses = frames.map((frame) => poseFigure(figure, frame));
+  const given = clip.loop ? clip.frames.slice(0, -1) : [...clip.frames, ...clip.frames.slice(1, -1).reverse()];
+  const cycle = given.map((frame) => frame.slice());
+  const poses = cycle.map((frame) => poseFigure(figure, frame));
   const supports = legs.map((leg) => findSupports(figure, leg, poses, frameTime, eased));
+  if (eased) {
+    const feet = legs.map((leg) => poses.map((pose) => footOf(figure, leg, pose)));
+    const twists = feet.map((all, side) => sum(all.map((foot, i) => turnBetween(foot, supports[side][i].foot) ** 2)));
+    const side = twists.indexOf(Math.max(...twists));
+    for (const [i, frame] of cycle.entries()) {
+      spareLeg(frame, feet[side][i], supports[side][i].foot);
+      poseFigure(figure, frame, poses[i]);
+    }
+    supports[1 - side] = findSupports(figure, legs[1 - side], poses, frameTime, eased);
+  }
+  const frames = cycle.map((frame) => frame.slice());
   const pressures = poses.map((pose, i) => {
     const centre = centreOfMass(figure, pose, new Float64Array(3));
     const pressure = sharePressure(centre, supports[0][i], supports[1][i]);

@@ -1,8 +1,8 @@
-import { quatn, vec3n } from 'wgpu-matrix';
+import { quatd, quatn, vec3d, vec3n } from 'wgpu-matrix';
 import { type Poses, posePoint } from '../../core/geometry/poses.ts';
 import { mean, sum } from '../../core/math.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
-import { centreOfMass } from '../../simulation/skeleton/kinematics.ts';
+import { centreOfMass, type Posture, rotationAt } from '../../simulation/skeleton/kinematics.ts';
 import { boxCorners, type Leg, toeBend } from '../../simulation/skeleton/leg.ts';
 import { angleAbout, DEGREE } from '../rig/directions.ts';
 import { type Foot, pitchOf } from './foot-contacts.ts';
@@ -17,15 +17,16 @@ const PIVOT = { rate: 1.5, turn: 60 * DEGREE };
 const EASED = { share: 0.6, pitch: 8 * DEGREE, seconds: 0.1 };
 /** Angular momentum is smoothed over this long each way, and the turn that this adds fades over that long. Seconds. */
 const SPIN = { smoothing: 0.5, fading: 0.8 };
+/** A leg twists by no more than this beyond what was recorded, radians. */
+const MOST_TWIST = 0.25;
 const UP = [0, 1, 0];
 
 /**
- * A foot that pivots turns less, on its ball, and not at all in between. Its leg twists by the rest.
+ * A foot that pivots turns less, on its ball, and not at all in between.
  * @param ball From the ankle. @param down 1 where it stands, and 0 elsewhere.
  */
 export function easePivots(leg: Leg, ball: number[], feet: Foot[], down: readonly number[], frameTime: number): Foot[] {
-  const left = (i: number) => vec3n.transformQuat([1, 0, 0], feet[i % feet.length].rotation);
-  const turns = feet.map((_, i) => down[i] * angleAbout(UP, left(i), left(i + 1)));
+  const turns = feet.map((foot, i) => down[i] * turnBetween(foot, feet[(i + 1) % feet.length]));
   const pivoting = feet.map(() => 0);
   for (const [start, end] of stretches(turns.map((turn) => Math.abs(turn) > PIVOT.rate * frameTime))) {
     if (Math.abs(sum(turns.slice(start, end))) > PIVOT.turn) pivoting.fill(1, start, end);
@@ -43,6 +44,21 @@ export function easePivots(leg: Leg, ball: number[], feet: Foot[], down: readonl
     const moved = vec3n.subtract(vec3n.transformQuat(ball, foot.rotation), vec3n.transformQuat(ball, rotation));
     return { ankle: vec3n.add(foot.ankle, moved), rotation, bend: toeBend(leg, pitch + lift) };
   });
+}
+
+/** Turns a whole body about its eased foot, by the twist that its leg could not give. */
+export function spareLeg(posture: Posture, recorded: Foot, eased: Foot): void {
+  const twist = turnBetween(recorded, eased);
+  const turn = twist - MOST_TWIST * Math.tanh(twist / MOST_TWIST);
+  const root = posture.subarray(rotationAt(0), rotationAt(1));
+  quatd.multiply(quatd.fromAxisAngle(UP, turn), root, root);
+  vec3d.rotateY(posture, eased.ankle, turn, posture);
+}
+
+/** About +Y, radians. */
+export function turnBetween(from: Foot, to: Foot): number {
+  const left = ({ rotation }: Foot) => vec3n.transformQuat([1, 0, 0], rotation);
+  return angleAbout(UP, left(from), left(to));
 }
 
 /** The turn about +Y to give the whole body, radians, so that its angular momentum changes slowly. */
