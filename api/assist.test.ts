@@ -29,6 +29,14 @@ test('a shove moves the head and is recovered from, and a knock on a hand moves 
   expect(knock.boneMoved).toBeGreaterThan(3 * knock.rootMoved);
 });
 
+test.for([0.001, 1 / 60])('a blow that lasts %d s weakens the assist as a longer one does', async (seconds) => {
+  const runtime = await openRuntime();
+  const foe = await runtime.spawn('follow', STANDING);
+  foe.push([0, 0, (0.8 * weightOf(foe)) / 9.81], 'chest', seconds);
+  runtime.step();
+  expect(runtime.world.components.Assist.poise[foe.entity]).toBeCloseTo(0.5, 1);
+});
+
 test.for([1, -1])(
   'thrown along %d z, it falls, gets up and tells of it, and a snapshot in mid-fall is exact',
   async (way) => {
@@ -177,6 +185,33 @@ test('it walks up a slope on its own legs, and a snapshot there is exact', async
   const hash = await runtime.stateHash();
   runtime.restore(snapshot);
   stepFor(runtime, 30);
+  expect(await runtime.stateHash()).toBe(hash);
+});
+
+test('a clip that was made on a flat floor climbs stairs', async () => {
+  const runtime = await openRuntime();
+  for (let stair = 1; stair <= 10; stair++)
+    runtime.addCollider({
+      shape: 'box',
+      size: [2, 0.17 * stair, 0.3],
+      position: [0, 0.085 * stair, 0.9 + 0.3 * stair],
+    });
+  const foe = await runtime.spawn('follow', ASSISTED);
+  stepFor(runtime, 180);
+  expect([foe.state, foe.jointPosition()[1] > 1.7]).toEqual(['upright', true]);
+});
+
+test('it walks into a wall and stays on its feet, and a snapshot there is exact', async () => {
+  const runtime = await openRuntime();
+  runtime.addCollider({ shape: 'box', size: [4, 3, 0.2], position: [0, 1.5, 1] });
+  const foe = await runtime.spawn('follow', ASSISTED);
+  stepFor(runtime, 70);
+  const snapshot = await runtime.snapshot();
+  stepFor(runtime, 50);
+  expect([foe.state, foe.jointPosition()[2] < 0.9]).toEqual(['upright', true]);
+  const hash = await runtime.stateHash();
+  runtime.restore(snapshot);
+  stepFor(runtime, 50);
   expect(await runtime.stateHash()).toBe(hash);
 });
 

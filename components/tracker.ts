@@ -9,6 +9,8 @@ export const createTracker = <PoseStream, InverseDynamics, Support>() => ({
   shift: [] as Float64Array[],
   /** The velocity of the ground under its reference, m/s, which is not zero if that walks on the spot. */
   belt: [] as Float64Array[],
+  /** The level normal of a wall or a body that it has walked into. It shrinks once they have parted. */
+  obstacle: [] as Float64Array[],
   /** What the motion needs in this tick and the level does not give: a force and a torque on the root, as an assist's. */
   lacking: [] as Float64Array[],
   /** And of each dof, N m. */

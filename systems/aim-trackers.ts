@@ -123,6 +123,9 @@ function giveWay(world: World, character: EntityId, velocity: Float64Array, cove
     vec3d.negate(state === 'upright' ? clipBelt(world, character, belt) : belt.fill(0), step);
   }
   for (let k = 0; k < 3 && state === 'upright'; k += 2) step[k] += (covered - 1) * (velocity[k] + step[k]);
+  const obstacle = Tracker.obstacle[character];
+  const closing = -vec3d.dot(obstacle, velocity) - vec3d.dot(obstacle, step);
+  if (state === 'upright' && closing > 0) vec3d.addScaled(step, obstacle, closing, step);
   const rise = riseOfGround(world, character);
   vec3d.add(step, carried, step);
   vec3d.add(velocity, step, velocity);

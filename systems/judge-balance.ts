@@ -21,6 +21,8 @@ const MISSTEP = 0.3;
 const LOST_SPEED = 1.5;
 /** A body is down once its root has been slower than this (m/s) for this long, and then rests for this long (s). */
 const LYING = { speed: 0.3, seconds: 0.2, rest: 0.5 };
+/** Seconds. */
+const OBSTACLE_MEMORY = 0.4;
 
 const blow = new Float64Array(3);
 
@@ -44,6 +46,7 @@ export const judgeBalance: System = {
       if (!hasComponent(world, character, Assist)) continue;
       const poise = Assist.poise[character] + TICK_SECONDS / POISE.recovery - shock(world, character);
       Assist.poise[character] = next === 'falling' || next === 'down' ? 0 : clamp(poise, 0, 1);
+      if (hasComponent(world, character, world.components.Tracker)) feelObstacle(world, character);
     }
   },
 };
@@ -68,20 +71,30 @@ function nextState(world: World, character: EntityId, state: CharacterState): Ch
     : 'upright';
 }
 
+/** Keeps the hardest touch from the side, but on a foot, so that the reference does not walk on into it. */
+function feelObstacle({ components: { Contacts, Skeleton, Tracker } }: World, character: EntityId): void {
+  const { bones } = Skeleton.figure[character];
+  const obstacle = Tracker.obstacle[character];
+  let hardest = 0;
+  vec3d.scale(obstacle, Math.exp(-TICK_SECONDS / OBSTACLE_MEMORY), obstacle);
+  for (const { bone, normal, force } of Contacts.list[character]) {
+    if (bones[bone].contact || Math.abs(normal[1]) > GROUND || vec3d.length(force) <= hardest) continue;
+    hardest = vec3d.length(force);
+    vec3d.set(normal[0], 0, normal[2], obstacle);
+  }
+}
+
 /** The poise that this tick's pushes, knocks and missed footing cost. */
 function shock(world: World, character: EntityId): number {
   const { Contacts, Physics, Reference, Skeleton, Tracker } = world.components;
   const figure = Skeleton.figure[character];
   let isSupported = false;
-  blow.fill(0);
-  for (const { force, steps } of Skeleton.pushes[character].pending) {
-    for (let k = 0; k < 3; k++) blow[k] += force[k] * clamp(steps / SKELETON_STEPS_PER_TICK, 0, 1);
-  }
+  blow.set(Physics.multibody[character].pushed);
   for (const { bone, normal, force } of Contacts.list[character]) {
     if (normal[1] > GROUND) isSupported = true;
-    else if (!figure.bones[bone].contact) vec3d.add(blow, force, blow);
+    else if (!figure.bones[bone].contact) vec3d.addScaled(blow, force, TICK_SECONDS, blow);
   }
-  const knock = (TICK_SECONDS * vec3d.length(blow)) / (Physics.multibody[character].mass * POISE.blow);
+  const knock = vec3d.length(blow) / (Physics.multibody[character].mass * POISE.blow);
   if (!hasComponent(world, character, Tracker)) return knock;
   const goal = Reference.goals[character][SKELETON_STEPS_PER_TICK].posture;
   if (hasFallen(Skeleton.state[character].posture, goal)) Tracker.missedTicks[character]++;

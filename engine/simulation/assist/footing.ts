@@ -27,6 +27,8 @@ const SWING = { speeds: [0.5, 1.5], ahead: 0.12 } as const;
 const SLIGHT = 0.004;
 /** From the root, metres. */
 const SURVEYED = 2.5;
+/** From the ankle, metres. */
+const TOE = [0, 0, 0.2];
 const UP = [0, 1, 0];
 
 const [centre, swinging] = [new Float64Array(3), new Float64Array(3)];
@@ -72,8 +74,9 @@ export function groundUnderFeet(level: Level, figure: Figure, posture: Posture, 
   ground.survey(level, posture, SURVEYED);
   for (const [i, foot] of soles.entries()) {
     const ankle = anklePosition(figure, { foot }, poses);
-    const height = ground.heightAt(ankle[0], bottoms[i] + STEP, ankle[2]);
-    if (bottoms[i] > lowest + RAISED || height < lowest - STEP || height >= least) continue;
+    // A ray that began inside a stair would find the floor under it.
+    const height = ground.heightAt(ankle[0], lowest + 2 * STEP, ankle[2]);
+    if (bottoms[i] > lowest + RAISED || Math.abs(height - lowest) > STEP || height >= least) continue;
     least = height;
     const { pose, velocity: moving } = level.Collider;
     if (velocity) velocityAt(pose[ground.collider], moving[ground.collider], ankle, velocity);
@@ -94,15 +97,17 @@ export function fitFeet(world: World, character: EntityId, posture: Posture, flo
     const bottom = boxBottom(figure, poses, leg.foot);
     const [x, , z] = swingOf(world, character, leg.foot);
     const swing = smoothstep(...SWING.speeds, Math.hypot(x, z));
-    const ahead = ground.heightAt(ankle[0] + SWING.ahead * x, bottom + STEP, ankle[2] + SWING.ahead * z);
+    const own = poses.subarray(leg.foot * POSE_STRIDE + 3, (leg.foot + 1) * POSE_STRIDE);
+    const toe = vec3d.add(ankle, vec3d.transformQuat(TOE, own));
+    const ahead = ground.heightAt(toe[0] + SWING.ahead * x, bottom + STEP, toe[2] + SWING.ahead * z);
+    const tip = ground.heightAt(toe[0], bottom + STEP, toe[2]);
     const under = ground.heightAt(ankle[0], bottom + STEP, ankle[2]);
     if (under < bottom - STEP || ground.normal[1] < GROUND) continue;
-    const height = under + swing * Math.max(ahead - under, 0);
-    const rise = height - (floor ?? bottom);
     const isSloped = Math.hypot(ground.normal[0], ground.normal[2]) > SLIGHT;
+    const stood = isSloped ? under : Math.max(under, tip);
+    const rise = stood + swing * Math.max(ahead - stood, 0) - (floor ?? bottom);
     if (rise < SLIGHT && (floor === undefined || !isSloped)) continue;
     ankle[1] += Math.max(rise, 0);
-    const own = poses.subarray(leg.foot * POSE_STRIDE + 3, (leg.foot + 1) * POSE_STRIDE);
     const rotation = quatd.multiply(quatd.rotationTo(UP, vec3d.copy(ground.normal)), own);
     moveFoot(figure, leg, { ankle, rotation, bend: 0 }, poses, posture);
   }

@@ -61,7 +61,7 @@ export function loadReactions(world: World, character: EntityId, saved: SavedRea
   if (saved.Tracker) {
     const { arrays, strain, missed, misplaced } = saved.Tracker;
     const numbers = [arrays].flat();
-    for (const array of trackerArrays(world, character)) array.set(numbers.splice(0, array.length));
+    for (const array of trackerArrays(world, character)) array.fill(0).set(numbers.splice(0, array.length));
     Tracker.strain[character] = +strain;
     Tracker.missedTicks[character] = +missed;
     Tracker.misplaced[character] = misplaced === 1;
@@ -90,5 +90,5 @@ export function loadReactions(world: World, character: EntityId, saved: SavedRea
 
 function trackerArrays({ components: { Tracker } }: World, character: EntityId): Float64Array[] {
   const own = [Tracker.aim[character], Tracker.shift[character], Tracker.belt[character]];
-  return [...own, ...Tracker.stream[character].carried()];
+  return [...own, ...Tracker.stream[character].carried(), Tracker.obstacle[character]];
 }

@@ -69,6 +69,8 @@ export class Multibody {
   readonly contacts: Contact[] = [];
   /** With other characters. Their forces act in the next step, which empties the list. */
   readonly bumps: Contact[] = [];
+  /** The impulse of the last tick's pushes, N s. */
+  readonly pushed = new Float64Array(3);
   private readonly levelContacts: LevelContacts;
   private readonly floorContacts: FloorContacts;
   private readonly immersion: Float64Array;
@@ -151,6 +153,7 @@ export class Multibody {
     for (const ligament of this.ligaments) {
       this.dynamics.qfrc_applied[rootDofs + ligament.dof] += ligamentTorque(ligament, this.state);
     }
+    if (substep === 0) this.pushed.fill(0);
     if (this.pushes.pending.length > 0) this.applyPushes();
     for (const bump of this.bumps) this.applyBump(bump);
     const isLast = substep === SKELETON_STEPS_PER_TICK - 1;
@@ -212,6 +215,7 @@ export class Multibody {
       // MuJoCo's first body is the world.
       const body = 1 + this.order.indexOf(bone);
       for (let k = 0; k < 3; k++) forces[6 * body + k] += force[k];
+      for (let k = 0; k < 3; k++) this.pushed[k] += SKELETON_STEP * force[k];
     });
   }
 
