@@ -2,7 +2,8 @@ import { sum } from '../../core/math.ts';
 import { blendPostures, type Clip } from '../../simulation/motion/clip.ts';
 import { LEG_LENGTH } from '../../simulation/play/gaits.ts';
 import { findWalkingLegs } from '../../simulation/play/legs.ts';
-import type { Pattern, Walker } from '../../simulation/play/stride.ts';
+import type { Cycle, Pattern, Walker } from '../../simulation/play/stride.ts';
+import { findBone } from '../../simulation/skeleton/edits.ts';
 import type { Figure } from '../../simulation/skeleton/figure.ts';
 import { findSites } from '../emg/sites.ts';
 import { walkingEmg } from '../emg/walking.ts';
@@ -14,8 +15,8 @@ export function prepareWalker(figure: Figure, walk: Clip, run: Clip, place: stri
   const size = (legs[0].thighLength + legs[0].shankLength) / LEG_LENGTH;
   const mass = sum(figure.bones.map((bone) => bone.mass));
   const stiffening = (size * mass) / REFERENCE.mass;
-  const cycle = walk.frames.slice(1);
-  const stand = blendPostures(cycle, Array(cycle.length).fill(1 / cycle.length));
+  const [spine, chest, neck] = ['spine', 'chest', 'neck'].map((role) => findBone(figure, role, place));
+  const carriage = { walk: cycleOf(walk), run: cycleOf(run), trunk: [spine, chest], neck };
   const patterns = findSites(figure, walk, walkingEmg(), place)
     .filter(({ kind }) => kind === 'guide')
     .map(({ channel, side, lines, shares, envelope }) => ({
@@ -25,5 +26,10 @@ export function prepareWalker(figure: Figure, walk: Clip, run: Clip, place: stri
       shares,
       curve: envelope.mean,
     }));
-  return { figure, legs, size, mass, stiffening, carriage: { stand, walk, run }, patterns };
+  return { figure, legs, size, mass, stiffening, carriage, patterns };
+}
+
+function cycleOf(clip: Clip): Cycle {
+  const frames = clip.frames.slice(1);
+  return { clip, middle: blendPostures(frames, Array(frames.length).fill(1 / frames.length)) };
 }

@@ -21,7 +21,7 @@ export const workspaceOf = perFigure((figure) => {
   const lengths = {
     matrices: MATRIX_STRIDE * bones, axes: AXIS_STRIDE * dofs, lengths: lines, momentArms: entries,
     activeForces: lines, passiveForces: lines, L: entries, torques: dofs, activations: lines,
-    weights: dofs, least: lines, stepSizes: lines, weightedL: entries,
+    weights: dofs, efforts: lines, least: lines, stepSizes: lines, weightedL: entries,
     factors: dofs * dofs, solution: dofs,
   };
   // Each array has a spare number before it, for what the partner of an unpaired segment writes: see `routeLines`.

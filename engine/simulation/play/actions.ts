@@ -1,6 +1,8 @@
+import { smoothstep } from '../../core/math.ts';
 import { findBone } from '../skeleton/edits.ts';
 import type { Figure } from '../skeleton/figure.ts';
 import { spinAt } from '../skeleton/kinematics.ts';
+import { leadOf, type Stride } from './stride.ts';
 
 /**
  * For one unit of the policy's output, how far a joint is aimed about x, y and z, radians. They are small where its muscles
@@ -11,7 +13,9 @@ const PAIRED = { UpperLeg: [0.08, 0.06, 0.05], LowerLeg: [0.08, 0, 0], Foot: [0.
 /** The same for a force (N/kg) and a moment (N m/kg) to be got from the ground. */
 const PRESS = [0.5, 0.9, 0.5, 0.2, 0.1, 0.2];
 /** And for the next step: metres to the left and forward, then haste. */
-const NUDGE = [0.03, 0.05, 0.08];
+const NUDGE = [0.04, 0.05, 0.1];
+/** They fade out between these seconds of standing, which needs none: a steady one would make the feet creep apart. */
+const SETTLED = { from: 0.3, to: 1 };
 
 /** Where one of the policy's outputs goes, as the body is and with left and right changed over. */
 interface Channel {
@@ -41,11 +45,16 @@ export class GaitActions {
     this.count = this.channels.length + NUDGE.length;
   }
 
-  /** @param lead The foot that struck last. */
-  apply(action: Float32Array, lead: number, offsets: Float64Array, nudge: Float64Array): void {
+  /** Writes `offsets`, and the stride's nudge. */
+  apply(action: Float32Array, stride: Stride, offsets: Float64Array): void {
     const { channels } = this;
-    for (let i = 0; i < channels.length; i++) offsets[channels[i].at[lead]] = channels[i].scale[lead] * action[i];
-    for (let k = 0; k < NUDGE.length; k++) nudge[k] = NUDGE[k] * action[channels.length + k];
+    const { nudge, standing, stood } = stride;
+    const lead = leadOf(stride);
+    const share = standing ? smoothstep(SETTLED.to, SETTLED.from, stood) : 1;
+    for (let i = 0; i < channels.length; i++) {
+      offsets[channels[i].at[lead]] = share * channels[i].scale[lead] * action[i];
+    }
+    for (let k = 0; k < NUDGE.length; k++) nudge[k] = share * NUDGE[k] * action[channels.length + k];
     if (lead === 1) nudge[0] = -nudge[0];
   }
 }

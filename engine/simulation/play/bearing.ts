@@ -67,8 +67,20 @@ export function bear(stepping: Stepping, poses: Poses, seconds: number, wanted: 
     const inward = twistIn + smoothstep(0.35, 0.7, bearing.stance) * (twistLate - twistIn);
     bearing.twist = side * clamp(side * share * yawing, -twistOut * reach, inward * reach);
   }
+  if (stride.standing) unwedge();
   turnOnTwoFeet(yawing);
   return bearings;
+}
+
+/** Takes away what two feet push against each other with, under which they would creep apart. */
+function unwedge(): void {
+  const [left, right] = bearings;
+  vec3d.subtract(right.point, left.point, vector)[1] = 0;
+  vec3d.normalize(vector, vector);
+  const [onLeft, onRight] = [vec3d.dot(left.force, vector), vec3d.dot(right.force, vector)];
+  const wedge = (onLeft * right.load - onRight * left.load) / (left.load + right.load);
+  vec3d.addScaled(left.force, vector, -wedge, left.force);
+  vec3d.addScaled(right.force, vector, wedge, right.force);
 }
 
 /** The yaw that the soles cannot twist out of the ground, two feet get by pushing opposite ways. */

@@ -37,14 +37,14 @@ export class Drive {
     private readonly multibody: Multibody,
     private readonly placement: Placement,
   ) {
-    const { figure, stiffening } = stepping.walker;
+    const { figure } = stepping.walker;
     this.inertia = MassMatrix.of(multibody.model.compiled);
     this.dofs = listDofs(figure);
     const row = () => new Float64Array(ROOT + this.dofs.length);
     [this.velocity, this.acceleration, this.inertial, this.momentum] = [row(), row(), row(), row()];
     this.rates = new Float64Array(this.dofs.length).fill(TUNING.inertia.trunkRate);
     const scales = new Float64Array(this.dofs.length).fill(1);
-    this.tuning = { ...TUNING.joints, stiffening: stiffening * TUNING.joints.stiffening, scales };
+    this.tuning = { ...TUNING.joints, stiffening: 1, scales };
   }
 
   /**
@@ -79,7 +79,8 @@ export class Drive {
 
   /** A leg in the air is quick and loose, and one on the ground slow and stiff. */
   private setGains(): void {
-    const { walker, touches } = this.stepping;
+    const { walker, gait, touches } = this.stepping;
+    this.tuning.stiffening = walker.stiffening * gait.stiffness;
     const { swingRate, stanceRate } = TUNING.inertia;
     const { swingLeg, ankle, hipTwist } = TUNING.joints;
     for (let foot = 0; foot < 2; foot++) {
@@ -131,7 +132,7 @@ export class Drive {
   /** Writes `wanted`: what the ground must give a kilogram, beyond the gait's own push, to keep the hips up and level. */
   private findWrench(present: MotionState, offsets: Float64Array): void {
     const { inertial, momentum, acceleration: lacking } = this;
-    const { walker, centre, yielded, lift } = this.stepping;
+    const { walker, gait, centre, yielded, lift } = this.stepping;
     const { mass, state, dynamics } = this.multibody;
     const { posture, velocity } = state;
     const { trunk, height } = TUNING;
@@ -151,7 +152,8 @@ export class Drive {
     rotate(posture, rotationAt(0), vector, 0, turned);
     for (let k = 0; k < 3; k++) wanted[3 + k] = moment[k] / mass + turned[k];
     rotate(present.posture, rotationAt(0), offsets, 0, wanted);
-    wanted[1] += lift + height.stiffness * (present.posture[1] - posture[1]) + (height.damping * momentum[1]) / mass;
+    wanted[1] += height.stiffness * (present.posture[1] - posture[1]) + (height.damping * momentum[1]) / mass;
+    wanted[1] += lift + gait.thrust;
   }
 
   /** Takes Jᵀf off the legs' torques, for the force that each foot is to get from the ground. */

@@ -3,59 +3,64 @@ import { clamp, GRAVITY, smoothstep } from '../../core/math.ts';
 /** The length from hip to ankle that metres, seconds and speeds here are written for. Other legs go by Froude's scaling. */
 export const LEG_LENGTH = 0.83;
 
-/** How a person walks or runs at one speed. Angles are radians, and a foot's pitch is positive with its heel up. */
-export const createGait = () => ({
-  speed: 0,
+/**
+ * How it marks time, walks at three speeds, and runs at two. Angles are radians, and a foot's pitch is positive with its heel
+ * up. They began from our walk and run clips, and were searched for steadiness on the muscles, as `TUNING` was.
+ */
+// biome-ignore format: a table
+const GAITS = {
+  speed:          [     0,    0.5,   1.25,    2.1,    1.8,    3.2],
   /** For two steps. */
-  seconds: 1,
+  seconds:        [     1,   1.14,  0.974,   0.74,   0.65,   0.62],
   /** The share of that time for which a foot is down. */
-  duty: 0.66,
+  duty:           [  0.66,  0.611,  0.555,   0.55,  0.442,  0.384],
   /** How far the floor's push dips in mid-stance: Alexander's shape factor (J. Biomech. 13, 1980). */
-  dip: 0.15,
+  dip:            [  0.15,   0.28,   0.52,   0.47,   0.16,    0.1],
   /** The hip's height over the ankle in mid-stance, in leg lengths. */
-  stature: 0.985,
+  stature:        [ 0.985,  0.985,  0.977,  0.976,  0.961,   0.94],
   /** Between the ankles. */
-  width: 0.19,
+  width:          [  0.19,   0.16,   0.15,    0.1,   0.09,   0.08],
   /** A foot lands this far back on its heel, starts to rise at this share of its stance, and leaves at this pitch. */
-  heel: 0,
-  riseFrom: 0.5,
-  riseCurve: 2.5,
-  push: 0.15,
+  heel:           [     0,  0.051,   0.21,   0.33,   0.13,   0.12],
+  riseFrom:       [   0.5,   0.31,   0.34,   0.34,   0.47,   0.44],
+  riseCurve:      [   2.5,    3.5,    2.7,      3,    1.7,    1.5],
+  push:           [  0.15,   0.16,   0.55,   0.47,   0.72,   0.81],
   /** Its heel rises further if need be, for the knee to be bent this much as it leaves. */
-  knee: 0.35,
+  knee:           [  0.35,   0.76,   0.49,   0.53,   0.18,   0.45],
   /** In the air it pitches on by this much, until this share of the swing, and its lowest point is lifted by this much. */
-  kick: 0.05,
-  kickAt: 0.2,
-  clearance: 0.045,
+  kick:           [  0.05,  0.078,   0.37,   0.27,   0.41,   0.58],
+  kickAt:         [   0.2,   0.14,   0.16,   0.19,   0.19,   0.31],
+  clearance:      [ 0.045,  0.032,  0.026,  0.058,   0.11,   0.17],
   /** Where the floor pushes as it lands and as it leaves: 0 at the heel, and 1 at the ball. */
-  firstPressure: 0.5,
-  lastPressure: 0.55,
+  firstPressure:  [   0.5,   0.54,  0.068,   0.11,   0.51,   0.41],
+  lastPressure:   [  0.55,   0.94,      1,   0.88,   0.84,      1],
   /** How far each landing sets the capture point back, and outward, against a pendulum's. */
-  drag: 0,
-  sideDrag: 0,
+  drag:           [     0,  0.054,  0.017,  0.036,   0.11,  0.054],
+  sideDrag:       [-0.016,   0.01, -0.002,  0.005, -0.019,  0.013],
+  /** Its joints' stiffness over the figure's own, and an upward push that makes up for what its muscles fall short by, N/kg. */
+  stiffness:      [   0.8,    0.8,    0.8,    0.8,      1,    1.2],
+  thrust:         [     0,      0,      0,      0,    0.7,    0.9],
+  /** How far the pelvis is tipped forward of its clip's. */
+  tip:            [     0,      0,      0,      0,  -0.04,  -0.04],
   /** How much of their clip's motion the trunk and arms have. */
-  swing: 0,
-});
+  swing:          [     0,    0.6,    1.5,      2,      1,    1.2],
+  /** And how far they are behind it, in cycles. */
+  lag:            [     0,  -0.12,  0.007,  -0.01,      0,  0.053],
+  /** How far the pelvis, and the trunk on it, are turned to the left as the left heel strikes, and a quarter of a cycle on. */
+  pelvisAtStrike: [     0,  0.008, -0.028,  -0.17,  -0.12, -0.085],
+  pelvisMidway:   [     0,  0.015, -0.045, -0.026,   0.11,  0.057],
+  trunkAtStrike:  [     0, -0.082,  0.076,  0.043, -0.056, -0.075],
+  trunkMidway:    [     0,  0.013,   0.01, -0.061,   -0.1,  0.037],
+};
 
-export type Gait = ReturnType<typeof createGait>;
+export type Gait = Record<keyof typeof GAITS, number>;
 
-const KEYS = Object.keys(createGait()) as (keyof Gait)[];
-const row = (values: Partial<Gait>): Gait => ({ ...createGait(), ...values });
+const KEYS = Object.keys(GAITS) as (keyof Gait)[];
 
-// The timings follow our walk and run clips, and the rest was found by a search for steadiness on the muscles.
+export const createGait = (column = 0) => Object.fromEntries(KEYS.map((key) => [key, GAITS[key][column]])) as Gait;
 
-// biome-ignore format: a table
-export const WALKS = [
-  row({ sideDrag: -0.015 }),
-  row({ speed: 0.5, seconds: 1.13, duty: 0.64, dip: 0.2, width: 0.17, heel: 0.17, push: 0.35, knee: 0.57, kick: 0.02, clearance: 0.033, firstPressure: 0.46, lastPressure: 0.9, swing: 0.96, stature: 0.984, drag: 0.036, sideDrag: -0.023, riseFrom: 0.39, riseCurve: 3.4, kickAt: 0.18 }),
-  row({ speed: 1.25, seconds: 0.99, duty: 0.57, dip: 0.46, width: 0.1, heel: 0.3, push: 0.58, knee: 0.78, kick: 0.095, kickAt: 0.12, clearance: 0.033, firstPressure: 0.13, lastPressure: 1, swing: 2.1, stature: 0.981, drag: 0.04, sideDrag: -0.024, riseFrom: 0.36, riseCurve: 1.6 }),
-  row({ speed: 2.1, seconds: 0.8, duty: 0.554, dip: 0.56, stature: 0.983, width: 0.095, heel: 0.37, riseFrom: 0.47, push: 0.55, knee: 0.5, kick: 0.15, kickAt: 0.23, clearance: 0.038, firstPressure: 0.13, lastPressure: 0.86, swing: 2.2, drag: 0.065, sideDrag: -0.027, riseCurve: 2.5 }),
-];
-// biome-ignore format: a table
-export const RUNS = [
-  row({ speed: 1.8, seconds: 0.72, duty: 0.44, dip: 0, stature: 0.945, width: 0.11, heel: 0.12, riseFrom: 0.45, riseCurve: 1.8, push: 0.8, kick: 0.35, kickAt: 0.25, clearance: 0.07, firstPressure: 0.4, lastPressure: 1, swing: 0.6, drag: 0.02, sideDrag: -0.015 }),
-  row({ speed: 3.2, seconds: 0.68, duty: 0.36, dip: 0, stature: 0.935, width: 0.09, heel: 0.1, riseFrom: 0.42, riseCurve: 1.7, push: 0.9, kick: 0.65, kickAt: 0.3, clearance: 0.16, firstPressure: 0.45, lastPressure: 1, swing: 1, drag: 0.02, sideDrag: -0.015 }),
-];
+export const WALKS = [0, 1, 2, 3].map(createGait);
+export const RUNS = [4, 5].map(createGait);
 
 /** The share of a stance in which the sole comes down flat, and that by which the pressure has gone forward. */
 const FLAT_BY = 0.18;

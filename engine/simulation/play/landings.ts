@@ -23,14 +23,15 @@ const [target, arrival, vector, probe] = Array.from({ length: 4 }, () => new Flo
 export function planLandings(stepping: Stepping): void {
   const { walker, stride, centre, velocity, correction, heading } = stepping;
   const { steps, capturePoint, frequency, future } = previewSteps(stepping);
-  const { across, along, gainAcross, gainAlong, reach } = TUNING.step;
+  const { across, along, gainIn, gainOut, gainAlong, reach } = TUNING.step;
   const { error, nudge } = stride;
   vec3d.subtract(vec3d.addScaled(centre, velocity, 1 / frequency, error), capturePoint, error);
   error[1] = 0;
-  correction[0] = (gainAcross * beyond(leftward(error, heading), across * (1 - future))) / future;
+  const next = 1 - leadOf(stride);
+  const aside = beyond(leftward(error, heading), across * (1 - future)) / future;
+  correction[0] = aside * (aside * walker.legs[next].side > 0 ? gainOut : gainIn);
   correction[1] = (gainAlong * beyond(forward(error, heading), along * (1 - future))) / future;
 
-  const next = 1 - leadOf(stride);
   move(vec3d.copy(steps[2].place, target), heading, correction[0] + nudge[0], correction[1] + nudge[1]);
   vec3d.subtract(target, findArrival(stepping, next, arrival), vector);
   const excess = 1 - (reach * walker.size) / Math.hypot(vector[0], vector[2]);

@@ -5,7 +5,6 @@ import type { Figure } from '../skeleton/figure.ts';
 import { GaitActions } from './actions.ts';
 import { GaitObserver } from './observer.ts';
 import type { Stepper } from './stepper.ts';
-import { leadOf } from './stride.ts';
 
 /** What training makes for a playable character, of any build. Plain data. */
 export interface GaitController {
@@ -40,7 +39,7 @@ export class GaitPolicy {
 
   act(stepper: Stepper, goal: Goal, offsets: Float64Array): void {
     const action = this.infer(this.observer.observe(stepper, goal));
-    this.actions.apply(action, leadOf(stepper.stride), offsets, stepper.stride.nudge);
+    this.actions.apply(action, stepper.stride, offsets);
   }
 
   /** The mean action. */

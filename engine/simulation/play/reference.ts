@@ -8,7 +8,7 @@ import { fromRotationVector, multiply, rotate, rotationVector, turnBetween } fro
 import { poseFoot, swingOf } from './feet.ts';
 import { hipHeight } from './height.ts';
 import { createFootPose, reachFoot } from './legs.ts';
-import type { Stepping } from './stride.ts';
+import type { Cycle, Stepping } from './stride.ts';
 import { TUNING } from './tuning.ts';
 
 const UP = [0, 1, 0];
@@ -27,7 +27,7 @@ export class ReferenceMaker {
 
   constructor({ posture, velocity }: MotionState) {
     this.postures = [0, 1, 2].map(() => posture.slice());
-    this.spare = [0, 1].map(() => posture.slice());
+    this.spare = [0, 1, 2].map(() => posture.slice());
     this.velocities = [0, 1].map(() => velocity.slice());
   }
 
@@ -42,8 +42,7 @@ export class ReferenceMaker {
         turnBetween(postures[0], rotationAt(0), state.posture, rotationAt(0), tilt, 0);
         yielded = TUNING.trunk.give * tilt[1];
       }
-      fromRotationVector(UP, yielded, turn, 0);
-      multiply(turn, 0, postures[i], rotationAt(0), postures[i], rotationAt(0));
+      yaw(postures[i], 0, yielded);
       if (i === 0) {
         stepping.yielded = yielded;
         turnBetween(postures[0], rotationAt(0), state.posture, rotationAt(0), tilt, 0);
@@ -64,19 +63,26 @@ export class ReferenceMaker {
 
   /** The pelvis, trunk and arms. */
   private carry({ walker: { carriage }, stride, gait, heading }: Stepping, seconds: number, out: Posture): void {
-    const [sampled, walking] = this.spare;
+    const [sampled, walking, running] = this.spare;
     const phase = stride.phase + seconds * stride.rate;
     const run = smoothstep(0, 1, stride.run);
-    samplePosture(carriage.walk, phase * clipSeconds(carriage.walk), sampled);
-    mixPostures(carriage.stand, sampled, gait.swing, run > 0 ? walking : out);
-    if (run > 0)
-      mixPostures(walking, samplePosture(carriage.run, phase * clipSeconds(carriage.run), sampled), run, out);
+    const swing = ({ middle, clip }: Cycle, posture: Posture) =>
+      mixPostures(middle, samplePosture(clip, (phase - gait.lag) * clipSeconds(clip), sampled), gait.swing, posture);
+    if (run === 0 || run === 1) swing(run === 0 ? carriage.walk : carriage.run, out);
+    else mixPostures(swing(carriage.walk, walking), swing(carriage.run, running), run, out);
+    const [atStrike, midway] = [Math.cos(2 * Math.PI * phase), Math.sin(2 * Math.PI * phase)];
     rotationVector(out, rotationAt(0), hip, 0);
-    hip[1] *= TUNING.trunk.pelvisYaw;
+    hip[1] = gait.pelvisAtStrike * atStrike + gait.pelvisMidway * midway;
+    hip[0] += gait.tip;
     hip[2] *= TUNING.trunk.pelvisRoll;
     fromRotationVector(hip, 1, out, rotationAt(0));
-    fromRotationVector(UP, heading + seconds * stride.turnRate, turn, 0);
-    multiply(turn, 0, out, rotationAt(0), out, rotationAt(0));
+    yaw(out, 0, heading + seconds * stride.turnRate);
+    const twist = gait.trunkAtStrike * atStrike + gait.trunkMidway * midway;
+    for (const bone of carriage.trunk) yaw(out, bone, twist / carriage.trunk.length);
+    // The head looks the way that it is going.
+    let turned = hip[1];
+    for (const bone of carriage.trunk) turned += 2 * out[rotationAt(bone) + 1];
+    yaw(out, carriage.neck, -turned - 2 * out[rotationAt(carriage.neck) + 1]);
   }
 
   /** A leg that stands is posed for where the pelvis should be, which draws it there; one in the air, for where it is. */
@@ -106,4 +112,10 @@ function placeRoot(stepping: Stepping, present: Posture, t: number, out: Posture
   const { walker, stride, acceleration, lift } = stepping;
   for (let k = 0; k < 3; k += 2) out[k] = present[k] + t * (rootVelocity[k] + (t * acceleration[k]) / 2);
   out[1] = stride.level + t * (stride.climb + (t * lift) / 2) + hipHeight(stepping, t) - walker.legs[0].hip[1];
+}
+
+/** Turns a bone about its parent's vertical. */
+function yaw(posture: Posture, bone: number, angle: number): void {
+  fromRotationVector(UP, angle, turn, 0);
+  multiply(turn, 0, posture, rotationAt(bone), posture, rotationAt(bone));
 }

@@ -1,5 +1,6 @@
 import { vec3d } from 'wgpu-matrix';
-import { type Posture, rotationAt } from '../skeleton/kinematics.ts';
+import { posePoint } from '../../core/geometry/poses.ts';
+import { type Posture, poseFigure, rotationAt } from '../skeleton/kinematics.ts';
 import { fromRotationVector, multiply, rotate } from '../skeleton/rotations.ts';
 import { standFoot } from './feet.ts';
 import { hipHeight } from './height.ts';
@@ -26,7 +27,7 @@ export function takeStance(stepping: Stepping, heading: number, posture: Posture
     print.yaw = heading + leg.side * TOE_OUT;
   }
   stride.level = Math.min(...stride.feet.map(({ print }) => print.place[1]));
-  posture.set(walker.carriage.stand);
+  posture.set(walker.carriage.walk.middle);
   posture.set([x, stride.level + hipHeight(stepping, 0) - walker.legs[0].hip[1], z]);
   const pelvis = new Float64Array(4);
   fromRotationVector([0, 1, 0], heading, pelvis, 0);
@@ -37,4 +38,7 @@ export function takeStance(stepping: Stepping, heading: number, posture: Posture
     standFoot(leg, stride.feet[foot].print, 0, pose);
     reachFoot(leg, vec3d.add(rotate(pelvis, 0, leg.hip, 0, hip), posture, hip), pelvis, pose, posture);
   }
+  // Knees never quite straighten, which leaves the soles a little short of the ground.
+  const { foot, ankle } = walker.legs[1];
+  posture[1] += pose.ankle[1] - posePoint(poseFigure(walker.figure, posture), foot, ankle, hip)[1];
 }

@@ -8,13 +8,15 @@ import { TUNING } from './tuning.ts';
 /** A command is clamped to the first speed, and below the second it is one to stand, m/s. */
 export const SPEEDS = { most: 3.2, least: 0.05 };
 /** It breaks into a run above the first speed and drops to a walk below the second (m/s), over this long (s). */
-const RUN = { from: 2.05, until: 1.85, seconds: 0.45 };
+const RUN = { from: 1.72, until: 1.55, seconds: 0.45 };
+/** To aim for less than this is to be stopping, m/s. */
+const STOPPING = 0.8;
 /** Its speed is averaged over about this long, seconds. */
 const SPEED_TIME = 0.25;
 /** It turns at this many radians a second for each that is left, and takes up that rate in about this long, seconds. */
 const TURN = { gain: 5, seconds: 0.08 };
 /** It slows down as the way that it is asked to go is between these angles from its heading, radians. */
-const SHARP = { from: 0.6, to: 1.9 };
+const SHARP = { from: 0.3, to: 1.6 };
 
 /** Turns a wanted velocity into a heading, a pace and a gait that a body can take up. @returns The speed asked for. */
 export function steer(stepping: Stepping, command: Float64Array, course: Course): number {
@@ -25,11 +27,14 @@ export function steer(stepping: Stepping, command: Float64Array, course: Course)
   turn(stepping, course);
 
   stride.speed += (TICK_SECONDS / SPEED_TIME) * (forward(velocity, course.heading) - stride.speed);
-  const { rise, fall, lead } = TUNING.pace;
+  const { rise, fall, lead, lag, braking } = TUNING.pace;
   const aim = wanted * smoothstep(SHARP.to, SHARP.from, Math.abs(stepping.turnLeft));
   const change = clamp(aim - stride.pace, -fall * TICK_SECONDS, rise * TICK_SECONDS);
   const most = Math.max(stride.speed, 0) + lead + SPEED_TIME * rise;
-  stride.pace = clamp(stride.pace + change, 0, most);
+  // Thrown forward, it goes along with that, and brakes over several steps. Asked to stop walking, it brakes harder.
+  const slack = lag + braking * (1 - stride.run) * smoothstep(STOPPING, 0, aim);
+  const least = stride.standing ? 0 : clamp(forward(velocity, course.heading) - slack, 0, most);
+  stride.pace = clamp(stride.pace + change, least, most);
   trim(stepping, stride.pace === aim || stride.pace === most);
 
   const speed = Math.max((stride.pace + stride.speed) / 2, 0) / Math.sqrt(walker.size);
@@ -41,7 +46,8 @@ export function steer(stepping: Stepping, command: Float64Array, course: Course)
 
 function turn(stepping: Stepping, course: Course): void {
   const { stride } = stepping;
-  const { rate, sideways } = TUNING.turn;
+  const { rate, walking, running } = TUNING.turn;
+  const sideways = walking + stride.run * (running - walking);
   const most = stride.standing ? 0 : Math.min(rate, sideways / Math.max(stride.speed, 0.1));
   const wanted = clamp(TURN.gain * wrap(course.wanted - course.heading), -most, most);
   stride.turnRate += (TICK_SECONDS / TURN.seconds) * (wanted - stride.turnRate);

@@ -17,8 +17,19 @@ export interface Walker {
   /** Its joints' stiffness, over the figure's own, which suits the default human. */
   readonly stiffening: number;
   /** How it carries its pelvis, trunk and arms. Both cycles begin as the left heel strikes. */
-  readonly carriage: { readonly stand: Posture; readonly walk: Clip; readonly run: Clip };
+  readonly carriage: {
+    readonly walk: Cycle;
+    readonly run: Cycle;
+    readonly trunk: readonly number[];
+    readonly neck: number;
+  };
   readonly patterns: readonly Pattern[];
+}
+
+export interface Cycle {
+  readonly clip: Clip;
+  /** Its mean posture, which it swings about. */
+  readonly middle: Posture;
 }
 
 /** How people use one group of a leg's muscles through a cycle of a walk, from that heel's strike. Its peak is 1. */

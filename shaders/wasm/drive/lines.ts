@@ -97,12 +97,12 @@ export function relax(
   least: usize,
   stepSizes: usize,
   weightedL: usize,
-  effortWeight: f64,
+  efforts: usize,
   damping: f64,
   sweeps: i32,
 ): void {
   for (let line: usize = 0, e: usize = 0; line < lineCount; line++) {
-    let curvature = effortWeight + damping;
+    let curvature = real(efforts, line) + damping;
     for (const end = index(firstEntry, line + 1); e < end; e++) {
       setReal(weightedL, e, real(weights, index(entryDof, e)) * real(L, e));
       curvature += real(weightedL, e) * real(L, e);
@@ -114,7 +114,7 @@ export function relax(
       const start = index(firstEntry, line);
       const end = index(firstEntry, line + 1);
       const activation = real(a, line);
-      let slope = effortWeight * activation;
+      let slope = real(efforts, line) * activation;
       for (let e = start; e < end; e++) slope += real(weightedL, e) * real(residual, index(entryDof, e));
       const free = f64x2.splat(activation - slope * real(stepSizes, line));
       const best = f64x2.extract_lane(f64x2.pmin(f64x2.pmax(free, f64x2.splat(real(least, line))), f64x2.splat(1)), 0);

@@ -8,11 +8,13 @@ import { hasFallen } from '../../../engine/simulation/assist/falls.ts';
 import { type ColliderParts, DEFAULT_FLOOR, spawnCollider } from '../../../engine/simulation/level/colliders.ts';
 import type { Player } from '../../../engine/simulation/modes.ts';
 import { Course, type Goal } from '../../../engine/simulation/motion/course.ts';
+import { LEG_DOF } from '../../../engine/simulation/play/legs.ts';
 import type { Stepper } from '../../../engine/simulation/play/stepper.ts';
 import { levelOf } from '../../../engine/simulation/queries.ts';
 import { startClip } from '../../../engine/simulation/reset.ts';
 import { findBone, type Load } from '../../../engine/simulation/skeleton/edits.ts';
 import { restState } from '../../../engine/simulation/skeleton/kinematics.ts';
+import type { Ligament } from '../../../engine/simulation/skeleton/ligaments.ts';
 import { compileMultibody, type MultibodyModel } from '../../../engine/simulation/skeleton/multibody.ts';
 import { despawnCharacter, spawnCharacter } from '../../../engine/simulation/spawn.ts';
 import { createWorld, discardEntity, type System } from '../../../engine/simulation/world.ts';
@@ -51,6 +53,7 @@ export class Arena {
   /** Where it should be as this tick begins. */
   readonly goal: Goal;
   private readonly character: EntityId;
+  private readonly ligaments: readonly Ligament[];
 
   constructor({ model, player }: Build) {
     const { figure } = model;
@@ -62,6 +65,7 @@ export class Arena {
     this.character = character;
     this.stepper = Gait.stepper[character];
     this.stepper.multibody.listsContacts = false;
+    this.ligaments = this.stepper.multibody.ligaments;
     this.command = Command.velocity[character];
     this.offsets = Reference.offsets[character];
     this.activations = Musculoskeleton.activations[character];
@@ -75,6 +79,15 @@ export class Arena {
 
   get course(): Course {
     return this.world.components.Playback.course[this.character];
+  }
+
+  /** A training wheel: a spring that keeps each hip from twisting, N m a radian. It begins at 0, as a player's always is. */
+  set brace(stiffness: number) {
+    const { multibody, walker } = this.stepper;
+    const hips = walker.legs.map(({ thigh: bone, dofs }): Ligament => {
+      return { bone, axis: [0, 1, 0], dof: dofs[LEG_DOF.hipTwist], stiffness: stiffness * walker.stiffening };
+    });
+    multibody.ligaments = stiffness > 0 ? [...this.ligaments, ...hips] : this.ligaments;
   }
 
   begin({ ground = [DEFAULT_FLOOR], loads = [], heading = 0 }: Setting = {}): void {

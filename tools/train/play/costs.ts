@@ -1,9 +1,9 @@
 import { vec3d } from 'wgpu-matrix';
 import { siteActivation } from '../../../engine/authoring/emg/sites.ts';
 import { POSE_STRIDE, posePoint } from '../../../engine/core/geometry/poses.ts';
-import { GRAVITY, smoothstep } from '../../../engine/core/math.ts';
+import { clamp, GRAVITY, smoothstep, sum } from '../../../engine/core/math.ts';
 import { TICK_SECONDS } from '../../../engine/core/time.ts';
-import { phaseOf } from '../../../engine/simulation/play/stride.ts';
+import { forward, leftward, phaseOf } from '../../../engine/simulation/play/stride.ts';
 import { findBone } from '../../../engine/simulation/skeleton/edits.ts';
 import { rotationAt } from '../../../engine/simulation/skeleton/kinematics.ts';
 import { rotate, turnBetween } from '../../../engine/simulation/skeleton/rotations.ts';
@@ -12,10 +12,14 @@ import type { Arena } from './arena.ts';
 /** What a unit of each fault costs, in the exponent of the reward. */
 const WEIGHTS = {
   /** The velocity's error, over a scale that grows with the speed. */
-  velocity: 0.7,
+  velocity: 0.9,
   /** Radians, of the chest from upright and of the pelvis from its heading. */
   lean: 1.6,
-  yaw: 0.7,
+  yaw: 0.5,
+  /** Radians, by which the hips are turned out or in. */
+  splay: 0.6,
+  /** Metres, by which the ankles are nearer across than `APART`. Nothing else keeps one leg from passing through the other. */
+  narrow: 5,
   /** Metres by which the hips are below their plan, and by which that is below the ground's level. */
   crouch: 4,
   /** Metres a second, of a sole that bears. */
@@ -27,17 +31,17 @@ const WEIGHTS = {
   /** Body weights, beyond what the gait needs. */
   stamp: 0.4,
   /** Metres, by which the next step has to be moved. */
-  stumble: 0.6,
+  stumble: 0.4,
   /** For stepping with nowhere to go. */
   fidget: 0.2,
 };
 
 /** The activation that each group is held to at the peak of its pattern, in a walk of 1.3 m/s. */
 const PEAKS = { vastusLateralis: 0.27, bicepsFemoris: 0.27, tibialisAnterior: 0.4, gastrocnemiusLateralis: 0.45 };
-/** The velocity is averaged over about this long, seconds. */
-const VELOCITY_TIME = 0.3;
-/** It is held to a velocity that nears its command at this rate, m/s². */
-const KEENNESS = 1.7;
+/** A walker goes from side to side at up to this speed, m/s. */
+const WAGGLE = 0.15;
+/** Metres, in a walk and in a run. */
+const APART = { walk: 0.1, run: 0.07 };
 const UP = [0, 1, 0];
 
 const [vector, turn] = [new Float64Array(3), new Float64Array(3)];
@@ -45,10 +49,6 @@ const [vector, turn] = [new Float64Array(3), new Float64Array(3)];
 /** How unlike a person, and how far from its command, a playable character is in one tick. */
 export class Costs {
   readonly faults = { ...WEIGHTS };
-  private readonly velocity = new Float64Array(3);
-  /** Where that would be if it were keen, and the same averaged alike. */
-  private readonly keen = new Float64Array(3);
-  private readonly due = new Float64Array(3);
   /** Each foot's heel, then its ball, a tick ago. */
   private readonly soles = Array.from({ length: 4 }, () => new Float64Array(3));
   private readonly chest: number;
@@ -58,7 +58,6 @@ export class Costs {
   }
 
   begin(): void {
-    for (const velocity of [this.velocity, this.keen, this.due]) velocity.fill(0);
     this.slip();
   }
 
@@ -73,8 +72,12 @@ export class Costs {
     const lean = Math.max(Math.hypot(chestUp[0], chestUp[2]) - 0.05 - 0.1 * stride.run, 0);
     faults.lean = (lean + Math.hypot(turn[0], turn[2])) / 2;
     faults.yaw = Math.abs(turn[1] - stepper.yielded);
+    faults.splay = sum(
+      walker.legs.map(({ thigh }) => Math.max(Math.abs(2 * posture[rotationAt(thigh) + 1]) - 0.15, 0)),
+    );
     const lowest = Math.min(...stride.feet.map(({ print, landing, planted }) => (planted ? print : landing).place[1]));
     faults.crouch = Math.max(goal.posture[1] - posture[1], 0) + Math.max(lowest - stride.level, 0) / 2;
+    faults.narrow = this.narrowness();
     faults.slip = Math.min(this.slip(), 1);
     faults.effort = activations.reduce((sum, activation) => sum + activation * activation, 0) / activations.length;
     faults.pattern = this.missPattern();
@@ -87,15 +90,21 @@ export class Costs {
     return cost;
   }
 
+  /** Against its pace, which takes up a command as fast as a body can, and which the policy sees. */
   private missVelocity(): number {
-    const { velocity, keen, due } = this;
-    const { stepper, command } = this.arena;
-    vec3d.subtract(vec3d.set(command[0], 0, command[1], vector), keen, vector);
-    vec3d.add(keen, vec3d.truncate(vector, KEENNESS * TICK_SECONDS, vector), keen);
-    vec3d.lerp(due, keen, TICK_SECONDS / VELOCITY_TIME, due);
-    vec3d.lerp(velocity, stepper.velocity, TICK_SECONDS / VELOCITY_TIME, velocity);
-    const astray = Math.hypot(velocity[0] - due[0], velocity[2] - due[2]) / (0.4 + 0.15 * vec3d.length(due));
-    return Math.min(astray * Math.min(5 * astray, 1), 1 + astray / 3);
+    const { stride, velocity, heading } = this.arena.stepper;
+    const sideways = Math.max(Math.abs(leftward(velocity, heading)) - WAGGLE * Math.min(stride.rate, 1), 0);
+    const along = (stride.speed + forward(velocity, heading)) / 2 - stride.pace;
+    const astray = Math.hypot(sideways, along) / (0.45 + 0.1 * stride.pace);
+    return astray * Math.min(5 * astray, 1);
+  }
+
+  private narrowness(): number {
+    const { walker, stride, multibody, heading } = this.arena.stepper;
+    const [left, right] = walker.legs.map(({ foot, ankle }) =>
+      leftward(posePoint(multibody.poses, foot, ankle, vector), heading),
+    );
+    return clamp(APART.walk + stride.run * (APART.run - APART.walk) - (left - right) / walker.size, 0, 0.15);
   }
 
   /** A foot that rolls has one end still. */
@@ -120,8 +129,7 @@ export class Costs {
     const { walker, stride, asked, turnLeft, multibody } = this.arena.stepper;
     const [left, right] = stride.feet;
     const isLevel = Math.abs(left.print.place[1] - right.print.place[1]) < 0.01;
-    const isSteady = Math.abs(vec3d.length(this.due) - asked) < 0.15;
-    if (!isSteady || Math.abs(turnLeft) > 0.1 || !isLevel || multibody.mass > walker.mass + 1) return 0;
+    if (stride.pace !== asked || Math.abs(turnLeft) > 0.1 || !isLevel || multibody.mass > walker.mass + 1) return 0;
     let missed = 0;
     for (const pattern of walker.patterns) {
       const { channel, curve, foot } = pattern;

@@ -7,11 +7,11 @@ export const RECIPE = {
   episodeSeconds: 16,
   layers: [192, 96],
   minibatch: 256,
-  epochs: 4,
-  discount: 0.975,
-  traceDecay: 0.88,
+  epochs: 6,
+  discount: 0.97,
+  traceDecay: 0.8,
   /** An action's reward is `most` × exp(−`steepness` × its cost), and a fall's is `fall`. */
-  reward: { most: 0.3, steepness: 0.6, fall: -2 },
+  reward: { most: 0.3, steepness: 0.6, fall: -1 },
   /** What the mean square of an action costs. */
   actionCost: 0.03,
   policyRate: 4e-4,
@@ -27,10 +27,17 @@ export interface GaitStage {
   readonly pace: number;
   /** Of pushes, ground and loads, from 0 to 1. */
   readonly difficulty: number;
+  /** The `Arena.brace`. Without it at first, a fast gait twists out of control, and the policy learns only to go slowly. */
+  readonly brace: number;
 }
 
 /** @param share How much of the training is done, from 0 to 1. */
 export function gaitStageAt(share: number): GaitStage {
   const late = clamp((share - 0.4) / 0.6, 0, 1);
-  return { noise: 0.5 - 0.28 * share, pace: 1 - 0.8 * late, difficulty: Math.min(share / 0.25, 1) };
+  return {
+    noise: 0.65 - 0.42 * share,
+    pace: 1 - 0.8 * late,
+    difficulty: clamp((share - 0.05) / 0.25, 0, 1),
+    brace: 120 * Math.max(1 - share / 0.25, 0) ** 2,
+  };
 }

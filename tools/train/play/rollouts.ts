@@ -1,6 +1,5 @@
 import { TICKS_PER_ACTION } from '../../../engine/core/time.ts';
 import { type GaitController, GaitPolicy } from '../../../engine/simulation/play/policy.ts';
-import { leadOf } from '../../../engine/simulation/play/stride.ts';
 import type { Outcome } from '../environment.ts';
 import type { Experience } from '../ppo.ts';
 import { Random } from '../random.ts';
@@ -31,7 +30,7 @@ export class Pupil {
     this.policy = new GaitPolicy(build.model.figure, controller);
   }
 
-  collect(controller: GaitController, { noise, difficulty, seed }: GaitExploration): Experience {
+  collect(controller: GaitController, { noise, difficulty, brace, seed }: GaitExploration): Experience {
     const { arena, policy } = this;
     const { observer } = policy;
     const random = new Random(...seed, this.index);
@@ -40,6 +39,7 @@ export class Pupil {
     const [means, actions] = [rows(policy.actions.count), rows(policy.actions.count)];
     const experience: Experience = { observations, successors, means, actions, rewards: [], outcomes: [] };
     policy.load(controller);
+    arena.brace = brace;
     for (let t = 0; t < RECIPE.horizon; t++) {
       if (!this.lesson) {
         this.lesson = new Lesson(arena, random, difficulty);
@@ -64,8 +64,7 @@ export class Pupil {
   private step(action: Float32Array): [reward: number, outcome: Outcome] {
     const { arena, costs } = this;
     const { most, steepness, fall } = RECIPE.reward;
-    const { stride } = arena.stepper;
-    this.policy.actions.apply(action, leadOf(stride), arena.offsets, stride.nudge);
+    this.policy.actions.apply(action, arena.stepper.stride, arena.offsets);
     let cost = (RECIPE.actionCost * action.reduce((sum, value) => sum + value * value, 0)) / action.length;
     for (let tick = 0; tick < TICKS_PER_ACTION; tick++) {
       if (!arena.tick()) return [fall, 'failed'];
