@@ -106,16 +106,15 @@ const withoutNode: Plugin = {
 
 /**
  * Bundlers leave out the unused parts of zod, such as its many languages, only if it is imported as a namespace.
- * Its writer of JSON Schema, which no page calls, hangs from every schema, and has to be cut off.
+ * What no page calls but hangs from its schemas is cut off: the writer of JSON Schema, `and`, and formats such as `email`.
  */
 const shakeZod: Plugin = {
   name: 'shake-zod',
   setup(bundler) {
     bundler.onLoad({ filter: /zod.v4.classic.schemas\.js$/ }, async ({ path }) => ({
-      contents: (await readFile(path, 'utf8')).replaceAll(
-        /\b(processors\.\w+Processor|create\w+JSONSchemaMethod)\(.*\)/g,
-        'undefined',
-      ),
+      contents: (await readFile(path, 'utf8'))
+        .replaceAll(/\b(processors\.\w+Processor|create\w+JSONSchemaMethod)\(.*\)/g, 'undefined')
+        .replaceAll(/\w+\(\w+\) \{\s+return (this\.check\(core\._\w+\(Zod|intersection\(this).*\s+\},/g, ''),
     }));
     bundler.onLoad({ filter: /\.ts$/, namespace: 'file' }, async ({ path }) => ({
       contents: (await readFile(path, 'utf8')).replace("import { z } from 'zod'", "import * as z from 'zod'"),
