@@ -288,7 +288,7 @@ test("it draws a scene's colliders, and the floor only if the scene has one", as
   expect(errors).toEqual([]);
 });
 
-test('a posed scene can be restarted assisted, and steps', async (context) => {
+test('a posed scene can be restarted assisted, and a drag throws it down', async (context) => {
   const { page, errors } = await openPage(context, { size: SIZE });
   await page.goto(`${await startViewer('follow', '--no-tissue')}?paused`);
   await waitForText(page, 'status', 'line muscles only');
@@ -299,6 +299,20 @@ test('a posed scene can be restarted assisted, and steps', async (context) => {
   await loaded(page);
   await step(page, 6);
   await waitForText(page, 'time', '0.10 s');
+  async function shape() {
+    const flesh = (await look(page)).filter(isFlesh);
+    const [wide, tall] = (['x', 'y'] as const).map((axis) => new Set(flesh.map((pixel) => pixel[axis])).size);
+    return tall / wide;
+  }
+  expect(await shape()).toBeGreaterThan(1.5);
+  const chest = await findFlesh(page, 0.25);
+  await page.mouse.move(chest.x, chest.y);
+  await page.mouse.down();
+  await page.mouse.move(chest.x + 170, chest.y);
+  await step(page, 36);
+  await page.mouse.up();
+  await step(page, 60);
+  expect(await shape()).toBeLessThan(1);
   expect([await page.isChecked('[name=assisted]'), errors]).toEqual([true, []]);
 });
 
