@@ -67,7 +67,10 @@ const characterSchema = z.strictObject({
   emg: emgSchema.optional(),
 });
 
+const physicsRevision = z.int().min(1).max(PHYSICS_REVISION).default(PHYSICS_REVISION);
+
 export const trainingSchema = z.strictObject({
+  physicsRevision,
   samples: z.int().positive().default(1_500_000),
   polishSamples: z.int().nonnegative().default(200_000),
   refineSamples: z.int().nonnegative().default(0),
@@ -84,7 +87,7 @@ export const trainingSchema = z.strictObject({
 export const sceneSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(1),
-  physicsRevision: z.int().min(1).max(PHYSICS_REVISION).default(PHYSICS_REVISION),
+  physicsRevision,
   description: z.string().optional(),
   seconds: z.number().positive().max(MAX_SECONDS).optional(),
   quality: z.enum(TIERS).default('low'),

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { PHYSICS_REVISION } from '../../engine/core/physics-revision.ts';
 import { type Controller, markClip, wasTrainedOn } from '../../engine/simulation/control/controller.ts';
 import { muscleInputs } from '../../engine/simulation/control/muscle-network.ts';
 import { Observer } from '../../engine/simulation/control/observer.ts';
 import { Learner } from '../../engine/simulation/networks/learner.ts';
+import { companionsOf } from './companions.ts';
 import { Random } from './random.ts';
 import type { Rows } from './rows.ts';
 import { SETTINGS } from './settings.ts';
@@ -40,7 +40,7 @@ export class Agent {
   readonly observationSpread: Float32Array;
   history: History;
   /** A training that is resumed goes on under the physics that it began with. */
-  physicsRevision = PHYSICS_REVISION;
+  physicsRevision: number;
   private readonly mark: ReturnType<typeof markClip>;
 
   constructor(
@@ -50,6 +50,7 @@ export class Agent {
   ) {
     const { figure, motion } = task;
     const { policyLayers, muscleLayers, minibatch, muscleMinibatch } = SETTINGS;
+    this.physicsRevision = task.plan.physicsRevision;
     this.mark = markClip(figure, motion.target);
     const dofs = this.mark.meanAngles.length;
     const { observation, actions } = new Observer(figure, motion.symmetric);
@@ -72,30 +73,32 @@ export class Agent {
 
   /** Takes another controller's muscle network, and its policy too if that is of this clip or both clips are gaits. */
   borrow(other: Controller): void {
-    const { figure, motion } = this.task;
+    const { figure, motion, plan } = this.task;
     const { muscles, policy } = this.networks;
     // One may have inputs for the phase that the other lacks. They come last.
     const [first, ...rest] = other.muscles;
     const weights = new Float32Array(muscles.sizes[0] * first.biases.length);
     weights.set(first.weights.subarray(0, weights.length));
     muscles.load([{ ...first, weights }, ...rest]);
-    if (!(other.symmetric && motion.symmetric) && !wasTrainedOn(other, figure, motion.target)) return;
+    const knowsClip = wasTrainedOn(other, figure, motion.target);
+    if (!knowsClip && !(other.symmetric && motion.symmetric)) return;
     policy.load(other.policy);
     this.observationMean.set(other.observationMean);
     this.observationSpread.set(other.observationSpread);
     this.history.borrowed = true;
+    if (!knowsClip || plan.polishSamples + plan.refineSamples === 0) return;
+    // Wide exploration would only spoil it, so it starts at the plan's last stage.
+    this.history.polishFrom = plan.refineSamples > 0 ? -plan.polishSamples : 0;
+    this.history.policyRate = SETTINGS.borrowedRate;
   }
 
   /** A copy of what it has learnt so far. */
   controller(): Controller {
-    const guided = new Set(this.task.prior.flatMap(({ lines }) => lines));
     return {
       ...this.mark,
       physicsRevision: this.physicsRevision,
       symmetric: this.task.motion.symmetric,
-      trimDivisors: Float32Array.from(this.task.figure.lines, (_, line) =>
-        guided.has(line) ? TRIM_DIVISOR * this.task.plan.emgHold : TRIM_DIVISOR,
-      ),
+      trimDivisors: trimDivisorsOf(this.task),
       disturbances: { steer: this.task.plan.steer, load: this.task.plan.load },
       phased: this.task.prior.length > 0,
       observationMean: this.observationMean.slice(),
@@ -110,4 +113,13 @@ export class Agent {
     const seen = this.history.samples + (this.history.borrowed ? BORROWED_SAMPLES : 0);
     this.history.samples += absorbObservations(this, observations, seen);
   }
+}
+
+function trimDivisorsOf({ figure, prior, plan }: Task): Float32Array {
+  const divisors = new Float32Array(figure.lines.length).fill(TRIM_DIVISOR);
+  for (const site of prior) {
+    for (const line of site.lines) divisors[line] *= plan.emgHold;
+    for (const { line, hold } of companionsOf(figure, site)) divisors[line] *= Math.min(hold, plan.emgHold);
+  }
+  return divisors;
 }

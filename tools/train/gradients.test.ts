@@ -57,7 +57,7 @@ test("the muscle loss's gradient, and the leak that revives a silent muscle", ()
 test.for([0.005, 0.2])("the EMG prior's gradient, %d above the envelope", (gap) => {
   const envelope = { mean: [0, 1, 0] };
   const site = { channel: 'soleus', side: 'left', kind: 'guide', heelStrike: 0.9 } as const;
-  const prior = new EmgPrior([{ ...site, envelope, lines: [0, 1], shares: [0.25, 0.75] }]);
+  const prior = new EmgPrior(pendulum('z'), [{ ...site, envelope, lines: [0, 1], shares: [0.25, 0.75] }]);
   // A quarter of a cycle after heel strike, the envelope is at half of the first guess at its peak.
   const loss = ([a, b]: number[]) => {
     const off = Math.abs(0.25 * a + 0.75 * b - 0.15);

@@ -16,16 +16,23 @@ const OUTLIER = 40;
 /** The share of the gradient that reaches a clamped output when it points back inside, so that none dies for good. */
 const LEAK = 0.02;
 
-export function exampleWidth({ dofs, entryDof }: Routes, inputs: number): number {
-  return inputs + dofs.length + entryDof.length + 1;
+export function exampleWidth({ dofs, entryDof, rigidLength }: Routes, inputs: number): number {
+  return inputs + rigidLength.length + dofs.length + entryDof.length + 1;
 }
 
-/** An example is the network's input, then minus the torques wanted of it, then the entries of L, then the phase. */
-export function writeExample({ network, wanted }: MuscleNetwork, lines: Lines, phase: number, example: Float32Array) {
+/** An example is the network's input, the trimmed excitations, minus the torques wanted of it, the entries of L, and the phase. */
+export function writeExample(
+  { network, wanted, excitations }: MuscleNetwork,
+  lines: Lines,
+  phase: number,
+  example: Float32Array,
+) {
   const [input] = network.inputs;
   example.set(input);
-  for (let dof = 0; dof < wanted.length; dof++) example[input.length + dof] = -wanted[dof];
-  example.set(lines.activeTorques, input.length + wanted.length);
+  example.set(excitations, input.length);
+  const start = input.length + excitations.length;
+  for (let dof = 0; dof < wanted.length; dof++) example[start + dof] = -wanted[dof];
+  example.set(lines.activeTorques, start + wanted.length);
   example[example.length - 1] = phase;
 }
 
@@ -39,7 +46,7 @@ export class MuscleFit {
   private examples: Float32Array[] = [];
 
   constructor(figure: Figure, prior: readonly Site[]) {
-    this.prior = new EmgPrior(prior);
+    this.prior = new EmgPrior(figure, prior);
     this.slopes = new Float64Array(figure.lines.length);
     this.routes = routeLines(figure);
     this.weights = Float64Array.from(dofGains(figure), ({ torqueScale }) => 1 / torqueScale);
@@ -47,7 +54,10 @@ export class MuscleFit {
   }
 
   remember(examples: readonly Rows[]): void {
-    this.examples = [...this.examples, ...examples.flatMap(splitRows)].slice(-SETTINGS.muscleMemory);
+    const fresh = examples.flatMap(splitRows);
+    const fromEnd = exampleWidth(this.routes, 0);
+    this.prior.refit(fresh.map((row) => ({ phase: row[row.length - 1], excitations: row.subarray(-fromEnd) })));
+    this.examples = [...this.examples, ...fresh].slice(-SETTINGS.muscleMemory);
   }
 
   improve(network: Learner, steps: number, rate: number, random: Random): void {
@@ -64,7 +74,6 @@ export class MuscleFit {
       network.backward();
       network.descend(rate);
     }
-    this.prior.refit();
   }
 
   /** The gradient of OUTLIER √(1 + E / OUTLIER) + EFFORT_WEIGHT Σ a² / 2 + prior; E is the weighted squared residual. */

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { nodePlatform } from '../../api/node/platform.ts';
 import { loadScene } from '../../api/scene.ts';
 import { trainingSchema } from '../../scenes/schema.ts';
-import { historySchema } from './agent.ts';
+import { Agent, historySchema } from './agent.ts';
 import { Evaluator } from './evaluator.ts';
-import { stageOf } from './stages.ts';
+import { shareDone, stageOf } from './stages.ts';
 import { loadTask, readController } from './task.ts';
 
 test('the assist fades to nothing, and polish has none', () => {
@@ -12,6 +12,17 @@ test('the assist fades to nothing, and polish has none', () => {
   const at = (samples: number, polishFrom?: number) =>
     stageOf(historySchema.parse({ seed: 1, policyRate: 1, samples, polishFrom }), plan).assist;
   expect([at(0) > at(500), at(500) > 0, at(1000), at(500, 400)]).toEqual([true, true, 0, 0]);
+});
+
+test("a controller borrowed for its own clip is only refined, under the plan's physics; another gait learns first", async () => {
+  const { task } = await loadTask(await loadScene(nodePlatform, 'walk'));
+  const plan = { ...task.plan, physicsRevision: 2, polishSamples: 3000, refineSamples: 1000 };
+  const [same, other] = [new Agent({ ...task, plan }, 1), new Agent({ ...task, plan }, 1)];
+  same.borrow(await readController('tools/released/files/walk.safetensors', task));
+  other.borrow(await readController('assets/controllers/run.safetensors', task));
+  expect([same, other].map(({ history }) => stageOf(history, plan).noise)).toEqual([0.25, 0.7]);
+  expect(shareDone({ ...same.history, samples: 1000 }, plan)).toBe(1);
+  expect(same.controller().physicsRevision).toBe(2);
 });
 
 test('an assist keeps up a walker that a shove would topple, until it is taken away', async () => {

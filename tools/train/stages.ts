@@ -47,6 +47,8 @@ function assistAt(samples: number, { assistSamples }: TrainingDescription): numb
   return samples < assistSamples ? FIRST_ASSIST * (1 - samples / assistSamples) ** 3 : 0;
 }
 
+export const partOf = ({ polishFrom }: History) => (polishFrom === undefined ? 'learning' : 'polishing');
+
 export function shareDone({ samples, polishFrom }: History, plan: TrainingDescription): number {
   return samples / ((polishFrom ?? plan.samples) + plan.polishSamples + plan.refineSamples);
 }

@@ -8,7 +8,7 @@ import { improvePolicy, improveValue, scoreRollouts, steerRate } from './ppo.ts'
 import { Random } from './random.ts';
 import type { Trial } from './rollouts.ts';
 import { SETTINGS } from './settings.ts';
-import { shareDone, stageOf } from './stages.ts';
+import { partOf, shareDone, stageOf } from './stages.ts';
 
 const SAMPLES_PER_UPDATE = SETTINGS.environments * SETTINGS.horizon;
 
@@ -41,7 +41,7 @@ export async function* train(agent: Agent, options: TrainingOptions): AsyncGener
       const round = history.samples / (SAMPLES_PER_UPDATE * SETTINGS.updatesPerRound);
       const timeUsed = (performance.now() - started) / 60_000 / (options.minutes ?? Number.POSITIVE_INFINITY);
       const last = Math.max(shareDone(history, plan), timeUsed) >= 1;
-      const due = last || round % SETTINGS.trialEvery === 0;
+      const due = last || round % SETTINGS.trialEvery[partOf(history)] === 0;
       const improved = due ? await examine(agent, pool) : undefined;
       if (history.polishFrom === undefined && (history.best?.survived === 1 || history.samples >= plan.samples)) {
         history.polishFrom = history.samples;
@@ -69,7 +69,7 @@ async function update(agent: Agent, pool: Pool, muscleFit: MuscleFit): Promise<n
   const divergence = improvePolicy(networks.policy, samples, noise, history.policyRate, random);
   improveValue(networks.value, samples, pace * SETTINGS.valueRate, random);
   muscleFit.remember(rollouts.map(({ muscleExamples }) => muscleExamples));
-  const steps = SETTINGS.muscleSteps + (history.borrowed ? 0 : SETTINGS.earlyMuscleSteps / count);
+  const steps = SETTINGS.muscleSteps[partOf(history)] + (history.borrowed ? 0 : SETTINGS.earlyMuscleSteps / count);
   muscleFit.improve(networks.muscles, steps, pace * SETTINGS.muscleRate, random);
   agent.absorb(rollouts.map(({ observations }) => observations));
   history.policyRate = steerRate(history.policyRate, divergence, pace * SETTINGS.targetKl);

@@ -13,7 +13,7 @@ export interface Agreement {
 
 /** The first two figures are means over the channels that can guide training. */
 export interface EmgScore extends Partial<Agreement> {
-  /** The same over the muscles that are in no group of synergists, which no prior touches. */
+  /** The same over the muscles that are in no group of synergists, whose own EMG no prior is given. */
   readonly ungrouped: Agreement | undefined;
   readonly channels: Partial<Record<Channel, Agreement>>;
 }

@@ -34,11 +34,8 @@ export function findSites(figure: Figure, clip: Clip, reference: EmgReference, p
   const groups = Object.values(SYNERGISTS);
   return (['right', 'left'] as const).flatMap((side) => {
     const heelStrike = furthestAhead(figure, clip, findBone(figure, `${side}Foot`, place));
-    const onSide = [...figure.lines.keys()].filter((i) => figure.lines[i].path[0].point[0] > 0 === (side === 'left'));
     return (Object.entries(reference) as [Channel, Envelope][]).flatMap(([channel, envelope]): Site[] => {
-      const lines = onSide.filter((line) =>
-        (SYNERGISTS[channel] ?? CHANNELS[channel].lines).test(figure.lines[line].name),
-      );
+      const lines = linesOn(figure, side, SYNERGISTS[channel] ?? CHANNELS[channel].lines);
       const total = lines.reduce((sum, line) => sum + figure.lines[line].peakForce, 0);
       if (total === 0) return [];
       const grouped = groups.some((group) => group.test(figure.lines[lines[0]].name));
@@ -47,6 +44,13 @@ export function findSites(figure: Figure, clip: Clip, reference: EmgReference, p
       return [{ channel, side, envelope, kind, lines, shares, heelStrike }];
     });
   });
+}
+
+/** The lines of one side whose names match. */
+export function linesOn({ lines }: Figure, side: Site['side'], pattern: RegExp): number[] {
+  return [...lines.keys()].filter(
+    (i) => pattern.test(lines[i].name) && lines[i].path[0].point[0] > 0 === (side === 'left'),
+  );
 }
 
 /** How far through its own gait cycle the site's leg is, from 0 to 1. */

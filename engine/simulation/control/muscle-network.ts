@@ -37,13 +37,14 @@ export class MuscleNetwork {
   readonly network: Network;
   /** What the network was last asked for, one a dof, N m. */
   readonly wanted: Float64Array;
+  /** Its last answer, after the trim. */
+  readonly excitations: Float64Array;
   /** How far its own last answer was from that, before the trim, N m. */
   missed = 0;
   /** One over each dof's usual torque. */
   private readonly weights: Float64Array;
   private readonly meanAngles: Float32Array;
   private readonly angles: Float64Array;
-  private readonly excitations: Float64Array;
   /**
    * The network does not know which muscles are still letting go, nor which a game has weakened. So each line in turn
    * then takes up a part of the torque that is still missing.
