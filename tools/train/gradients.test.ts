@@ -20,7 +20,7 @@ test('advantages stop at a failure, and bootstrap at a timeout and at the end of
     [3, 100, 10, 20],
     0.95,
   );
-  expect(largestGap(advantages, [1.85 + 0.95 * 0.95 * -2, -2, 6.5, 15])).toBeLessThan(1e-12);
+  expect(largestGap(advantages, [1.85 + 0.95 * 0.8 * -2, -2, 6.5, 15])).toBeLessThan(1e-12);
 });
 
 test.for([
