@@ -1,9 +1,10 @@
 import { expect, type TestContext, test } from 'vitest';
 import { nodePlatform } from '../../api/node/platform.ts';
 import { loadScene } from '../../api/scene.ts';
-import type { Site } from '../../engine/authoring/emg/sites.ts';
+import { findSites } from '../../engine/authoring/emg/sites.ts';
 import { wasTrainedOn } from '../../engine/simulation/control/controller.ts';
 import { clipSeconds } from '../../engine/simulation/motion/clip.ts';
+import { atRevision } from '../../engine/simulation/skeleton/figure.ts';
 import { santuzEmg } from '../bench/gait/santuz.ts';
 import { dataFile, dataFor } from '../testing/needs.ts';
 import { openRuntime, SKELETON_ONLY, stepFor } from '../testing/runtime.ts';
@@ -12,19 +13,20 @@ import { follow } from './review.ts';
 import { bearLoad, endure, turnRates, withstandPushes } from './robustness.ts';
 import { loadTask, readController } from './task.ts';
 
-async function prove<T>(name: string, context: TestContext, work: (evaluator: Evaluator, sites: Site[]) => T) {
+async function prove<T>(name: string, context: TestContext, work: (evaluator: Evaluator) => T) {
   if (name.startsWith('real/')) dataFile(context, 'mass/human.xml');
   const scene = await loadScene(nodePlatform, `scenes/${name}.json`);
-  const { task, sites } = await loadTask(scene);
+  const { task } = await loadTask(scene);
   const controller = await readController(scene.characters[0].controllerFile ?? '', task);
   expect(wasTrainedOn(controller, task.figure, task.motion.target)).toBe(true);
-  return Evaluator.use(task, controller, (evaluator) => work(evaluator, sites));
+  return Evaluator.use(task, controller, work);
 }
 
 // Each bound is about a tenth over the measured figure: the motion is chaotic, so it shifts with any change in rounding.
 test.for([
-  ['walk', { jointDeg: 3, endEffectorMm: 24.5, torqueResidual: 0.115 }],
+  ['walk', { jointDeg: 3, endEffectorMm: 24.5, torqueResidual: 0.125 }],
   ['run', { jointDeg: 3.4, endEffectorMm: 27, torqueResidual: 0.064 }],
+  ['fast-run', { jointDeg: 5, endEffectorMm: 35, torqueResidual: 0.131 }],
   ['kick', { jointDeg: 1.15, endEffectorMm: 12.5, torqueResidual: 0.047 }],
   ['swim', { jointDeg: 2.9, endEffectorMm: 50, torqueResidual: 0.166 }],
   ['squat', { jointDeg: 1.75, endEffectorMm: 15.5, torqueResidual: 0.032 }],
@@ -56,12 +58,12 @@ test('the walk treads softly, steers, takes nine pushes in ten, and shows a load
   }));
 
 test('the walk recruits its muscles as the five people whom its prior was not fitted to', (context) =>
-  prove('walk', context, (evaluator, sites) => {
+  prove('walk', context, (evaluator) => {
     const others = santuzEmg(dataFor(context), (_, index) => index >= 10);
-    const { emg } = follow(
-      evaluator,
-      sites.map((site) => ({ ...site, envelope: others[site.channel] })),
-    );
+    const { figure, motion } = evaluator.task;
+    const { emg } = follow(evaluator, findSites(atRevision(figure, 1), motion.target, others, 'walk'));
+    expect(emg?.inBand).toBeGreaterThan(0.69);
+    expect(emg?.ungrouped?.correlation).toBeGreaterThan(0.5);
     expect(emg?.correlation).toBeGreaterThan(0.93);
   }));
 

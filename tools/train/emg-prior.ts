@@ -21,7 +21,7 @@ const PEAK_RANGE = 0.25;
  * The trim, and activation's lag, take a muscle away from what the network asked. So at each of these points of the cycle
  * the network aims off, by the recent misses: a refit keeps `kept` of the aim, and adds `gain` of a miss of at most `miss`.
  */
-const AIM = { points: 50, miss: 0.05, gain: 0.5, kept: 0.85 };
+const AIM = { points: 50, miss: 0.05, gain: 0.5, kept: 0.8 };
 
 /** N m for each companion: well over the cost of effort, and too little to hold a strong line against a torque. */
 const COMPANION_WEIGHT = 15;
