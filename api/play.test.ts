@@ -1,4 +1,7 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { scratchFolder } from '../tools/testing/cli.ts';
 import { openRuntime, stepFor } from '../tools/testing/runtime.ts';
 import type { StateChange } from './node/index.ts';
 import { nodePlatform } from './node/platform.ts';
@@ -91,6 +94,21 @@ test('it is spawned standing on the ground that is under it', async () => {
   stepFor(runtime, 60);
   expect(player.jointPosition('leftFoot')[1]).toBeCloseTo(0.37, 1);
   expect([player.state, player.heading]).toEqual(['upright', 1]);
+});
+
+test.for([
+  { shape: 'box', size: [4, 2.6, 4], position: [0, 1.3, 0] },
+  { shape: 'heightfield', size: [9, 9], heights: [0, 1].map(() => [2.6, 2.6]) },
+])("it is spawned on top of its scene's $shape, which would bury it", async (collider) => {
+  const file = join(scratchFolder(), 'scene.json');
+  const characters = [{ name: 'hero', figure: { source: 'human' }, playable: true }];
+  writeFileSync(file, JSON.stringify({ version: 1, characters, colliders: [collider] }));
+  const runtime = await openRuntime();
+  const player = await runtime.spawn(file, BARE);
+  player.move([0.07, 0]);
+  stepFor(runtime, 30);
+  expect(player.jointPosition('leftFoot')[1]).toBeCloseTo(2.66, 1);
+  expect([player.state, player.heading]).toEqual(['upright', 0]);
 });
 
 test('a speed past its best is clamped', async () => {

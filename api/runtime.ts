@@ -11,7 +11,7 @@ import type { Player, Reflexes } from '../engine/simulation/modes.ts';
 import { placeMotion } from '../engine/simulation/motion/motion.ts';
 import type { MultibodyModel } from '../engine/simulation/skeleton/multibody.ts';
 import { loadWorld, saveWorld } from '../engine/simulation/snapshot.ts';
-import { spawnCharacter } from '../engine/simulation/spawn.ts';
+import { spawnCharacter, standOnLevel } from '../engine/simulation/spawn.ts';
 import { despawnAnatomy, replaceAnatomy } from '../engine/simulation/spawn-anatomy.ts';
 import type { TissueBackend } from '../engine/simulation/tissue/backend.ts';
 import type { Tier } from '../engine/simulation/tissue/quality.ts';
@@ -173,6 +173,8 @@ export class Runtime {
     this.checkAlive();
     // Nothing below waits, so no tick sees a part of a scene.
     const added = built.map((parts) => this.add(scene, parts, placement));
+    this.level.addScene(scene, position, heading, added[0].jointPosition());
+    for (const { playable, entity } of added) if (playable) standOnLevel(this.world, entity);
     try {
       for (const [i, { flesh }] of built.entries()) if (flesh) setFlesh(this.world, added[i].entity, flesh, 1);
     } catch (error) {
@@ -183,7 +185,6 @@ export class Runtime {
       release();
     }
     this.spawned = [...this.spawned, ...added];
-    this.level.addScene(scene, position, heading, added[0].jointPosition());
     this.stageTimer.restart(this.world.backend);
     return added;
   }

@@ -83,6 +83,14 @@ export function spawnCharacter(world: World, parts: CharacterParts): EntityId {
   return character;
 }
 
+/** Stands a playable character that has just been spawned on the level as it now is. */
+export function standOnLevel(world: World, character: EntityId): void {
+  const { Display, Skeleton } = world.components;
+  startClip(world, character, 0);
+  for (const drawn of [Display.lastPosture, Display.posture]) drawn[character].set(Skeleton.state[character].posture);
+  Display.poses[character].set(Skeleton.poses[character]);
+}
+
 /** Removes a character and all that it is made of. */
 export function despawnCharacter(world: World, character: EntityId): void {
   const { Anatomy, Character, Physics } = world.components;

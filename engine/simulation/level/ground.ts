@@ -9,6 +9,8 @@ const DOWN = [0, -1, 0];
 const MISS = Number.POSITIVE_INFINITY;
 /** A ray is marched to a round shape or a height field in this many steps, and meets it within this gap, metres. */
 const MARCH = { steps: 8, gap: 0.002 };
+/** A way out of a solid is looked for in steps of this height, and this far up, metres. */
+const CLIMB = { step: 0.5, most: 10_000 };
 
 const [origin, way, point, facing] = Array.from({ length: 4 }, () => new Float64Array(3));
 
@@ -50,6 +52,23 @@ export class Ground {
       rotate(pose, 3, facing, 0, normal);
     }
     return top - nearest;
+  }
+
+  /** The height of the surface under a point, or of the first above it, if it is within a solid. −∞ if there is none. */
+  surfaceAt(x: number, y: number, z: number): number {
+    let top = y;
+    while (top < y + CLIMB.most && this.isSolid(x, top, z)) top += CLIMB.step;
+    return this.heightAt(x, top, z);
+  }
+
+  private isSolid(x: number, y: number, z: number): boolean {
+    const { Collider } = this;
+    return this.near.some((collider) => {
+      if (!Collider) return false;
+      const shape = Collider.shape[collider];
+      unposePoint(Collider.pose[collider], 0, vec3d.set(x, y, z, point), point);
+      return (shape.type === 'heightfield' ? heightAbove(shape, point, facing) : distanceTo(shape, point)) < MARCH.gap;
+    });
   }
 }
 

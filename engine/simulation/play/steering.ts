@@ -6,7 +6,7 @@ import { forward, leftward, type Stepping, wrap } from './stride.ts';
 import { TUNING } from './tuning.ts';
 
 /** A command is clamped to the first speed, and below the second it is one to stand, m/s. */
-export const SPEEDS = { most: 3.2, least: 0.05 };
+export const SPEEDS = { most: 3.2, least: 0.1 };
 /** It breaks into a run above the first speed and drops to a walk below the second (m/s), over this long (s). */
 const RUN = { from: 1.72, until: 1.55, seconds: 0.45 };
 /** To aim for less than this is to be stopping, m/s. */

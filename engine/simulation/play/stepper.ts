@@ -10,7 +10,7 @@ import type { Placement } from '../skeleton/placement.ts';
 import { bear } from './bearing.ts';
 import { Drive } from './drive.ts';
 import { feelFoot } from './feet.ts';
-import { createGait, findGait } from './gaits.ts';
+import { createGait, findGait, LEG_LENGTH } from './gaits.ts';
 import { followGround } from './height.ts';
 import { Recruiter } from './recruit.ts';
 import { ReferenceMaker } from './reference.ts';
@@ -59,12 +59,15 @@ export class Stepper implements Stepping {
     this.momentum = multibody.dynamics.qvel.slice();
   }
 
-  /** Starts afresh, standing on the ground under a posture's root. */
+  /** Starts afresh, standing on the ground under a posture's root, or on top of what buries that. */
   place(level: Level, heading: number, posture: Posture): void {
     const start = { posture: posture.slice(), velocity: this.multibody.state.velocity.map(() => 0) };
     this.stride = createStride();
     findGait(0, 0, this.gait);
-    this.ground.survey(level, posture, SIGHT * this.walker.size);
+    const [x, y, z] = posture;
+    this.ground.survey(level, posture, Number.POSITIVE_INFINITY);
+    const surface = this.ground.surfaceAt(x, y, z);
+    if (Number.isFinite(surface)) start.posture[1] = surface + this.walker.size * LEG_LENGTH;
     takeStance(this, heading, start.posture);
     this.multibody.reset(start);
     this.takeOver(level, heading);
