@@ -145,6 +145,7 @@ test('it switches between posed and assisted without a jump, even from the floor
 test('a dead arm hangs straight down', async () => {
   const runtime = await openRuntime();
   const foe = await runtime.spawn('follow', STANDING);
+  expect(() => foe.setStrength('leftUpperArm', -1)).toThrow(/setStrength.*-1/);
   foe.setStrength('leftUpperArm', 0);
   stepFor(runtime, 180);
   const [shoulder, hand] = [foe.jointPosition('leftUpperArm'), foe.jointPosition('leftHand')];
@@ -274,4 +275,46 @@ test('a bad push is named, and a character that diverges is reset while another 
   foe.push([1e12, 0, 0], 'leftHand');
   stepFor(runtime, 60);
   expect([faults, foe.state, other.state]).toEqual([['DIVERGED'], 'upright', 'upright']);
+});
+
+test.for([
+  ['follow', 0],
+  ['follow', 1],
+  ['play', 0],
+] as const)('a fallen %s character that diverges is stood up again, on ground at %d m', async ([scene, height]) => {
+  const states: string[] = [];
+  const runtime = await openRuntime({ onFault: () => {}, onStateChange: ({ state }) => states.push(state) });
+  const lift = height > 0 && runtime.addCollider({ shape: 'box', size: [9, 0.2, 9], position: [0, -0.1, 0] });
+  const foe = await runtime.spawn(scene, scene === 'play' ? { tissue: false } : STANDING);
+  for (let tick = 1; lift && tick <= 60; tick++) {
+    lift.moveTo([0, (height * (1 - Math.cos((Math.PI * tick) / 60))) / 2 - 0.1, 0]);
+    runtime.step();
+  }
+  foe.push([0, 0, -300], 'chest');
+  stepFor(runtime, 70);
+  expect(foe.jointPosition()[1] - height).toBeLessThan(0.5);
+  states.length = 0;
+  foe.push([1e30, 0, 0]);
+  for (let tick = 0; tick < 30; tick++) {
+    runtime.step();
+    expect(Math.abs(foe.jointPosition()[1] - height - 0.95)).toBeLessThan(0.1);
+  }
+  expect(states).toEqual(['upright']);
+});
+
+test('thrown down on a moving platform, it gets up there', async () => {
+  const states: string[] = [];
+  const runtime = await openRuntime({ onStateChange: ({ state }) => states.push(state) });
+  const platform = runtime.addCollider({ shape: 'box', size: [9, 0.2, 9], position: [0, -0.1, 0] });
+  const foe = await runtime.spawn('follow', STANDING);
+  let risesAt = 0;
+  for (let tick = 1, x = 0; tick <= 420; tick++) {
+    x += Math.min(tick / 30, 1) / 60;
+    platform.moveTo([x, Math.min(tick / 300, 0.1) - 0.1, 0]);
+    if (tick === 40) foe.push([0, 0, -300], 'chest');
+    runtime.step();
+    if (foe.state === 'down') risesAt = foe.jointPosition()[0] - x;
+    if (tick === 420) expect(Math.abs(foe.jointPosition()[0] - x - risesAt)).toBeLessThan(0.5);
+  }
+  expect(states).toEqual(['falling', 'down', 'rising', 'upright']);
 });

@@ -19,7 +19,7 @@ import { attach, type World } from '../engine/simulation/world.ts';
 import { checkNumber } from './arguments.ts';
 import type { CharacterContext, OnProgress } from './character-context.ts';
 import { type CharacterMesh, createMesh } from './character-mesh.ts';
-import { Muscle } from './muscle.ts';
+import { MAX_STRENGTH, Muscle } from './muscle.ts';
 import { namesOfLine, suggestMuscles } from './muscle-names.ts';
 import type { Skin, SkinOptions } from './skin.ts';
 
@@ -161,6 +161,7 @@ export class Character {
 
   /** Scales the muscles of a limb, from this bone's joint outwards: 0.3 for a lame leg, 0 for a dead arm, 1 to heal it. */
   setStrength(bone: string, strength: number): void {
+    checkNumber(`${this.name}: setStrength`, strength, 0, MAX_STRENGTH);
     for (const line of linesOfLimb(this.figure, this.findBone(bone))) this.muscles[line].strength = strength;
   }
 

@@ -3,7 +3,7 @@ import { NO_OVERRIDE } from '../components/tendon.ts';
 import type { World } from '../engine/simulation/world.ts';
 import { checkNumber } from './arguments.ts';
 
-const MAX_STRENGTH = 100;
+export const MAX_STRENGTH = 100;
 const MAX_BULGE = 10;
 
 /** One line muscle of a character, or all the lines of a muscle that has several. Readings are of the last tick. */

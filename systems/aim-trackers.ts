@@ -145,7 +145,7 @@ function riseOfGround(world: World, character: EntityId): number {
   carried.fill(0);
   if (!standsOnFloor(figure) || (isBare(world) && shift[1] < LEVEL)) return -shift[1];
   if (stateOf(world, character) !== 'upright') {
-    const ground = groundUnderRoot(levelOf(world), own);
+    const ground = groundUnderRoot(levelOf(world), own, carried);
     return Number.isFinite(ground) ? ground - shift[1] : 0;
   }
   const ground = groundUnderFeet(levelOf(world), figure, vec3d.add(aim, shift, aim.slice()), carried);

@@ -36,7 +36,7 @@ export const judgeBalance: System = {
       if (hasComponent(world, character, Fallen)) {
         Playback.startTick[character]++;
         Fallen.ticks[character]++;
-        const isStill = vec3d.length(Skeleton.state[character].velocity) < LYING.speed;
+        const isStill = speedOverGround(world, character) < LYING.speed;
         Fallen.stillTicks[character] = isStill ? Fallen.stillTicks[character] + 1 : 0;
       }
       const state = stateOf(world, character);
@@ -50,6 +50,18 @@ export const judgeBalance: System = {
     }
   },
 };
+
+/** The root's, against the collider that bears it hardest, or in the world if none does. */
+function speedOverGround(world: World, character: EntityId): number {
+  const { Collider, Contacts, Skeleton } = world.components;
+  const own = Skeleton.state[character].velocity;
+  let [speed, hardest] = [vec3d.length(own), 0];
+  for (const { collider, force, velocity } of Contacts.list[character]) {
+    if (force[1] <= hardest || !hasComponent(world, collider, Collider)) continue;
+    [speed, hardest] = [vec3d.distance(own, velocity), force[1]];
+  }
+  return speed;
+}
 
 function nextState(world: World, character: EntityId, state: CharacterState): CharacterState {
   const { Assist, Fallen, Reference, Reflexes, Skeleton, Tracker } = world.components;

@@ -3,6 +3,7 @@ import { vec3d } from 'wgpu-matrix';
 import { NO_OVERRIDE } from '../../components/tendon.ts';
 import { SKELETON_STEPS_PER_TICK, TICK_SECONDS } from '../core/time.ts';
 import { clipBelt } from './assist/treadmill.ts';
+import type { Goal } from './motion/course.ts';
 import { takeBackAssist } from './play/falls.ts';
 import { levelOf } from './queries.ts';
 import { floorClearance, type MotionState, poseFigure } from './skeleton/kinematics.ts';
@@ -13,23 +14,47 @@ export function startClip(world: World, character: EntityId, played: number): vo
   const { Playback, Reference } = world.components;
   const [goal] = Reference.goals[character];
   Playback.startTick[character] = world.tick - played;
-  Playback.course[character].sample(Playback.motion[character].target, played * TICK_SECONDS, goal);
+  sampleClip(world, character, goal);
+  resetCharacter(world, character, goal);
+}
+
+function sampleClip(world: World, character: EntityId, goal: Goal): void {
+  const { Playback } = world.components;
+  const time = (world.tick - Playback.startTick[character]) * TICK_SECONDS;
+  Playback.course[character].sample(Playback.motion[character].target, time, goal);
   if (hasComponent(world, character, world.components.Tracker)) {
     vec3d.subtract(goal.velocity, clipBelt(world, character, new Float64Array(3)), goal.velocity);
   }
-  resetCharacter(world, character, goal);
 }
 
 /** Puts a character that has diverged back in its reference's pose, where it last stood. Its tissue follows in this tick. */
 export function recoverCharacter(world: World, character: EntityId): void {
-  const { Character, Reference, Skeleton, Tendon } = world.components;
+  const { Character, Fallen, Gait, Reference, Skeleton, Tendon, Tracker } = world.components;
   for (const tendon of Character.tendons[character]) {
     if (!Number.isFinite(Tendon.strength[tendon])) Tendon.strength[tendon] = 1;
     if (!Number.isFinite(Tendon.override[tendon])) Tendon.override[tendon] = NO_OVERRIDE;
   }
-  const { posture, velocity } = Reference.goals[character][SKELETON_STEPS_PER_TICK];
+  const goals = Reference.goals[character];
+  const goal = goals[SKELETON_STEPS_PER_TICK];
+  const tracks = hasComponent(world, character, Tracker) && !hasComponent(world, character, Gait);
+  const ground = tracks ? Tracker.shift[character][1] : 0;
+  const wasFallen = hasComponent(world, character, Fallen);
+  // A fallen tracker's reference is a reflex, and not its clip.
+  if (tracks && wasFallen) {
+    sampleClip(world, character, goal);
+    goal.posture[1] += ground;
+  }
   const [x, , z] = Skeleton.state[character].posture;
-  resetCharacter(world, character, { posture: posture.with(0, x).with(2, z), velocity });
+  resetCharacter(world, character, { posture: goal.posture.with(0, x).with(2, z), velocity: goal.velocity });
+  if (tracks) {
+    Tracker.shift[character][1] = ground;
+    Tracker.aim[character][1] -= ground;
+  }
+  // The rest of this tick is steered and judged by these.
+  for (const { posture, velocity } of wasFallen ? goals : []) {
+    posture.set(Skeleton.state[character].posture);
+    velocity.set(Skeleton.state[character].velocity);
+  }
   world.diverged.add(character);
 }
 

@@ -54,10 +54,13 @@ export function swingOf({ components: { Skeleton, Tracker } }: World, character:
   return vec3d.subtract(swinging, belt, swinging);
 }
 
-/** The height of the ground under a body that lies or crawls, or −∞. */
-export function groundUnderRoot(level: Level, posture: Posture): number {
+/** The height of the ground under a body that lies or crawls, or −∞. @param velocity Is given that ground's own. */
+export function groundUnderRoot(level: Level, posture: Posture, velocity: Float64Array): number {
   ground.survey(level, posture, SURVEYED);
-  return ground.heightAt(posture[0], posture[1], posture[2]);
+  const height = ground.heightAt(posture[0], posture[1], posture[2]);
+  const { pose, velocity: moving } = level.Collider;
+  if (Number.isFinite(height)) velocityAt(pose[ground.collider], moving[ground.collider], posture, velocity);
+  return height;
 }
 
 /**
