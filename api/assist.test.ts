@@ -318,3 +318,18 @@ test('thrown down on a moving platform, it gets up there', async () => {
   }
   expect(states).toEqual(['falling', 'down', 'rising', 'upright']);
 });
+
+test('switched to assisted as it pushes off, its foot does not flick', async () => {
+  const runtime = await openRuntime();
+  const foe = await runtime.spawn('follow', { tissue: false });
+  stepFor(runtime, 125);
+  await foe.setSkeleton('assisted');
+  const rotations = () => foe.figure.bones.map(({ name }) => [...foe.boneRotation(name)]);
+  for (let tick = 0; tick < 20; tick++) {
+    const before = rotations();
+    runtime.step();
+    const cosines = rotations().map((q, bone) => Math.abs(q.reduce((sum, x, k) => sum + x * before[bone][k], 0)));
+    // The clip's own fastest is 10°.
+    expect((360 / Math.PI) * Math.acos(Math.min(...cosines))).toBeLessThan(12);
+  }
+});

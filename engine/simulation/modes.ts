@@ -16,13 +16,19 @@ import { Lines } from './lines/lines.ts';
 import type { GaitPolicy } from './play/policy.ts';
 import type { Stepper } from './play/stepper.ts';
 import { type Dof, listDofs } from './skeleton/dofs.ts';
-import { atRevision, type Figure } from './skeleton/figure.ts';
+import { atRevision, type Figure, standsOnFloor } from './skeleton/figure.ts';
 import { findLigaments } from './skeleton/ligaments.ts';
 import { Multibody, type MultibodyModel } from './skeleton/multibody.ts';
 import type { Placement } from './skeleton/placement.ts';
 import { attach, detach, type Row, rowOf, type World } from './world.ts';
 
 // The components that say how a character moves. They come and go between ticks, and its `Skeleton` and muscles go on.
+
+/**
+ * A sole that bears weight is this deep in the floor, metres. A posed one only grazes it, so its calf would pull against
+ * nothing for a step, and flick the foot.
+ */
+const SETTLED = 0.003;
 
 export interface Networks {
   readonly policy: Policy;
@@ -53,12 +59,14 @@ export function makeSimulated(world: World, character: EntityId, model: Multibod
 
 /** Hands a character that has `Reflexes` to physics, to track its clip or its host with an assist. */
 export function makeAssisted(world: World, character: EntityId, share = 1): void {
-  const { Following, Host, Reflexes } = world.components;
+  const { Following, Host, Physics, Reflexes } = world.components;
   const following = hasComponent(world, character, Following) ? rowOf(Following, character) : undefined;
   const host = hasComponent(world, character, Host) && rowOf(Host, character);
   makeSimulated(world, character, Reflexes.model[character]);
   if (host) attach(world, character, Host, host);
   attachTracker(world, character, share, following);
+  const multibody = Physics.multibody[character];
+  if (following && standsOnFloor(multibody.model.figure)) multibody.reset(multibody.state, -SETTLED);
 }
 
 /** For a simulated character. @param followed What it had as a posed one. */
