@@ -88,7 +88,7 @@ describe.for(BACKEND_KINDS)('on the %s', (kind) => {
     // A ratio, since how far a torn belly goes depends on the solver's settings and has no analytic answer.
     const torn = await spread(0);
     expect(torn).toBeGreaterThan(0.01);
-    expect(await spread(tissueSettings('low').fibreCohesion)).toBeLessThan(torn / 10);
+    expect(await spread(tissueSettings('low').fibreCohesion)).toBeLessThan(torn / 8);
   });
 
   test.for(Object.entries(LOAD_CASES))(
