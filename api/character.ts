@@ -177,7 +177,7 @@ export class Character {
 
   /**
    * Has a playable character turn to face a way and go there, until the next call. [0, 0] stops it.
-   * @param velocity Over the ground, x and z, m/s. A speed above 3.2 is taken as 3.2.
+   * @param velocity Over the ground, x and z, m/s. Under 0.1 stops it. Its best is 3.2, or as little as 1.2 with a load.
    */
   move(velocity: ArrayLike<number>): void {
     const place = `${this.name}: move`;

@@ -123,6 +123,16 @@ test('a speed past its best is clamped', async () => {
   expect(hashes[1]).toBe(hashes[0]);
 });
 
+test('asked to run with 10 kg in a hand, it walks', async () => {
+  const { runtime, player } = await openPlayer();
+  player.carry('rightHand', 10);
+  player.move([0, 3]);
+  stepFor(runtime, 180);
+  const [, , z] = player.jointPosition();
+  stepFor(runtime, 120);
+  expect((player.jointPosition()[2] - z) / 2 / 1.2).toBeCloseTo(1, 0.7);
+});
+
 test('a velocity that is not two finite numbers is refused, and so is a character that is not playable', async () => {
   const { runtime, player } = await openPlayer();
   expect(() => player.move([0, Number.NaN])).toThrow(/player: move\[1\].*NaN/);

@@ -7,6 +7,7 @@ import { readSkin, readTwice } from './readings.ts';
 
 // Version 0.1.0 wrote or read each of these files, and gave the `.readings` of each scene. Never make them again:
 // they stand for what its users have stored. Each snapshot was taken during a push, with a load and two altered muscles.
+// `played` is from the release that brought playable and assisted characters: one is walking, and the other falling.
 const stored = (name) => `tools/released/files/${name}`;
 
 const gap = (found, expected) => Math.max(...expected.map((value, i) => Math.abs(found[i] - value)));
@@ -43,7 +44,7 @@ async function playPosedAsReleased() {
   return readTwice(runtime)[1];
 }
 
-test.each(['simulated', 'water', 'posed', 'trained', 'tissue'])(
+test.each(['simulated', 'water', 'posed', 'trained', 'tissue', 'played'])(
   'the %s scene plays as it did, and so does its snapshot',
   async (scene) => {
     const { runtime, readings } = await spawn(scene);
@@ -66,6 +67,15 @@ test('training goes on from a checkpoint, with its seed and its count', () => {
   const options = ['--out', out, '--resume', '--minutes', '0.001', '--threads', '1', '--json'];
   const { stdout } = fascicle(['train', stored('trained.json'), ...options]);
   expect(JSON.parse(stdout)).toMatchObject({ seed: 7, samples: 8192, best: { survived: 1 } });
+});
+
+test("a playable character's training goes on from a checkpoint", () => {
+  const out = join(scratchFolder(), 'play.safetensors');
+  copyFileSync(stored('play.safetensors.checkpoint'), `${out}.checkpoint`);
+  const options = ['--out', out, '--resume', '--minutes', '0.001', '--threads', '1', '--json'];
+  const { stdout } = fascicle(['train', stored('played.json'), ...options]);
+  expect(JSON.parse(stdout)).toMatchObject({ seed: 1, samples: 3_002_368 + 4096 });
+  expect(readFileSync(out).equals(readFileSync(stored('play.safetensors')))).toBe(false);
 });
 
 // These were written when learned models first came, by `distill learned.json --samples 40 --seed 3`.

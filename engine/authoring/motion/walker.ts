@@ -16,7 +16,8 @@ export function prepareWalker(figure: Figure, walk: Clip, run: Clip, place: stri
   const mass = sum(figure.bones.map((bone) => bone.mass));
   const stiffening = (size * mass) / REFERENCE.mass;
   const [spine, chest, neck] = ['spine', 'chest', 'neck'].map((role) => findBone(figure, role, place));
-  const carriage = { walk: cycleOf(walk), run: cycleOf(run), trunk: [spine, chest], neck };
+  const hands = ['leftHand', 'rightHand'].map((role) => findBone(figure, role, place));
+  const carriage = { walk: cycleOf(walk), run: cycleOf(run), trunk: [spine, chest], neck, hands };
   const patterns = findSites(figure, walk, walkingEmg(), place)
     .filter(({ kind }) => kind === 'guide')
     .map(({ channel, side, lines, shares, envelope }) => ({

@@ -2,7 +2,7 @@ import { vec3d } from 'wgpu-matrix';
 import { clamp } from '../../core/math.ts';
 import { SKELETON_STEP } from '../../core/time.ts';
 import type { StablePd } from '../control/stable-pd.ts';
-import { type Dof, listDofs } from '../skeleton/dofs.ts';
+import { type Dof, lineage, listDofs } from '../skeleton/dofs.ts';
 import { centreOfMass, type MotionState, rotationAt, spinAt } from '../skeleton/kinematics.ts';
 import { MassMatrix } from '../skeleton/mass-matrix.ts';
 import type { Multibody } from '../skeleton/multibody.ts';
@@ -30,6 +30,7 @@ export class Drive {
   private readonly momentum: Float64Array;
   /** How fast each joint's error is to be undone, rad/s. */
   private readonly rates: Float64Array;
+  private readonly armDofs: readonly number[];
   private readonly tuning;
 
   constructor(
@@ -37,12 +38,16 @@ export class Drive {
     private readonly multibody: Multibody,
     private readonly placement: Placement,
   ) {
-    const { figure } = stepping.walker;
+    const { figure, carriage } = stepping.walker;
     this.inertia = MassMatrix.of(multibody.model.compiled);
     this.dofs = listDofs(figure);
     const row = () => new Float64Array(ROOT + this.dofs.length);
     [this.velocity, this.acceleration, this.inertial, this.momentum] = [row(), row(), row(), row()];
     this.rates = new Float64Array(this.dofs.length).fill(TUNING.inertia.trunkRate);
+    const arms = carriage.hands
+      .flatMap((hand) => lineage(figure, hand))
+      .filter((bone) => !carriage.trunk.includes(bone));
+    this.armDofs = [...this.dofs.keys()].filter((dof) => arms.includes(this.dofs[dof].bone));
     const scales = new Float64Array(this.dofs.length).fill(1);
     this.tuning = { ...TUNING.joints, stiffening: 1, scales };
   }
@@ -79,9 +84,11 @@ export class Drive {
 
   /** A leg in the air is quick and loose, and one on the ground slow and stiff. */
   private setGains(): void {
-    const { walker, gait, touches } = this.stepping;
+    const { walker, gait, touches, armFreedom } = this.stepping;
     this.tuning.stiffening = walker.stiffening * gait.stiffness;
-    const { swingRate, stanceRate } = TUNING.inertia;
+    const { swingRate, stanceRate, trunkRate } = TUNING.inertia;
+    // A laden arm sags whatever is asked of it, and the legs must not brace for a lift that never comes.
+    for (const dof of this.armDofs) this.rates[dof] = armFreedom * trunkRate;
     const { swingLeg, ankle, hipTwist } = TUNING.joints;
     for (let foot = 0; foot < 2; foot++) {
       const { dofs } = walker.legs[foot];

@@ -62,12 +62,15 @@ export class ReferenceMaker {
   }
 
   /** The pelvis, trunk and arms. */
-  private carry({ walker: { carriage }, stride, gait, heading }: Stepping, seconds: number, out: Posture): void {
+  private carry(stepping: Stepping, seconds: number, out: Posture): void {
+    const { stride, gait, heading, armFreedom } = stepping;
+    const { carriage } = stepping.walker;
     const [sampled, walking, running] = this.spare;
     const phase = stride.phase + seconds * stride.rate;
-    const run = smoothstep(0, 1, stride.run);
+    const run = armFreedom * smoothstep(0, 1, stride.run);
+    const size = armFreedom * gait.swing;
     const swing = ({ middle, clip }: Cycle, posture: Posture) =>
-      mixPostures(middle, samplePosture(clip, (phase - gait.lag) * clipSeconds(clip), sampled), gait.swing, posture);
+      mixPostures(middle, samplePosture(clip, (phase - gait.lag) * clipSeconds(clip), sampled), size, posture);
     if (run === 0 || run === 1) swing(run === 0 ? carriage.walk : carriage.run, out);
     else mixPostures(swing(carriage.walk, walking), swing(carriage.run, running), run, out);
     const [atStrike, midway] = [Math.cos(2 * Math.PI * phase), Math.sin(2 * Math.PI * phase)];

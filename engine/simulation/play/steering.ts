@@ -7,6 +7,8 @@ import { TUNING } from './tuning.ts';
 
 /** A command is clamped to the first speed, and below the second it is one to stand, m/s. */
 export const SPEEDS = { most: 3.2, least: 0.1 };
+/** As its load goes between these shares of its own mass, or stills its arms, its best speed falls to a walk's, m/s. */
+const LADEN = { from: 0.08, to: 0.27, speed: 1.2 };
 /** It breaks into a run above the first speed and drops to a walk below the second (m/s), over this long (s). */
 const RUN = { from: 1.72, until: 1.55, seconds: 0.45 };
 /** To aim for less than this is to be stopping, m/s. */
@@ -21,7 +23,9 @@ const SHARP = { from: 0.3, to: 1.6 };
 /** Turns a wanted velocity into a heading, a pace and a gait that a body can take up. @returns The speed asked for. */
 export function steer(stepping: Stepping, command: Float64Array, course: Course): number {
   const { stride, walker, velocity } = stepping;
-  const asked = Math.min(Math.hypot(command[0], command[1]), SPEEDS.most);
+  const laden = Math.max(smoothstep(LADEN.from, LADEN.to, stepping.burden), smoothstep(1, 0.5, stepping.armFreedom));
+  const best = SPEEDS.most + laden * (LADEN.speed - SPEEDS.most);
+  const asked = Math.min(Math.hypot(command[0], command[1]), best);
   const wanted = asked < SPEEDS.least ? 0 : asked;
   if (wanted > 0) course.wanted = Math.atan2(command[0], command[1]);
   turn(stepping, course);
@@ -35,7 +39,7 @@ export function steer(stepping: Stepping, command: Float64Array, course: Course)
   const slack = lag + braking * (1 - stride.run) * smoothstep(STOPPING, 0, aim);
   const least = stride.standing ? 0 : clamp(forward(velocity, course.heading) - slack, 0, most);
   stride.pace = clamp(stride.pace + change, least, most);
-  trim(stepping, stride.pace === aim || stride.pace === most);
+  trim(stepping, stride.pace === most || (stride.pace >= aim && stride.pace < aim + lag));
 
   const speed = Math.max((stride.pace + stride.speed) / 2, 0) / Math.sqrt(walker.size);
   stride.runs = speed > (stride.runs ? RUN.until : RUN.from);
@@ -48,7 +52,8 @@ function turn(stepping: Stepping, course: Course): void {
   const { stride } = stepping;
   const { rate, walking, running } = TUNING.turn;
   const sideways = walking + stride.run * (running - walking);
-  const most = stride.standing ? 0 : Math.min(rate, sideways / Math.max(stride.speed, 0.1));
+  const ease = stride.standing ? 0 : (1 + stepping.armFreedom) / 2;
+  const most = ease * Math.min(rate, sideways / Math.max(stride.speed, 0.1));
   const wanted = clamp(TURN.gain * wrap(course.wanted - course.heading), -most, most);
   stride.turnRate += (TICK_SECONDS / TURN.seconds) * (wanted - stride.turnRate);
   course.heading += TICK_SECONDS * stride.turnRate;

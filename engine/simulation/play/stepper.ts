@@ -22,6 +22,8 @@ import { advanceCycle, timeSteps } from './timing.ts';
 
 /** It minds the colliders within this many leg lengths of its centre. */
 const SIGHT = 3;
+/** With this many kilograms in a hand, its arms swing half as far: a heavy swing would twist it off its feet. */
+const HEAVY_HAND = 4;
 const NO_WRENCH = new Float64Array(6);
 
 /** Stands, walks and runs one character, with no policy: it plans each tick's steps anew from how the body is moving. */
@@ -41,6 +43,8 @@ export class Stepper implements Stepping {
   turnLeft = 0;
   yielded = 0;
   lift = 0;
+  burden = 0;
+  armFreedom = 1;
   readonly drive: Drive;
   readonly recruiter: Recruiter;
   private readonly maker: ReferenceMaker;
@@ -115,6 +119,9 @@ export class Stepper implements Stepping {
   private sense(level: Level): void {
     const { multibody, walker } = this;
     centreOfMass(multibody.model.figure, multibody.poses, this.centre, multibody.loads);
+    const [left, right] = walker.carriage.hands;
+    this.armFreedom = 1 / (1 + (Math.max(multibody.loads[left], multibody.loads[right]) / HEAVY_HAND) ** 2);
+    this.burden = multibody.mass / walker.mass - 1;
     this.inertia.multiply(multibody.dynamics.M, multibody.dynamics.qvel, this.momentum);
     vec3d.divScalar(this.momentum, multibody.mass, this.velocity);
     this.ground.survey(level, this.centre, SIGHT * walker.size);

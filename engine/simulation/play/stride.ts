@@ -22,6 +22,7 @@ export interface Walker {
     readonly run: Cycle;
     readonly trunk: readonly number[];
     readonly neck: number;
+    readonly hands: readonly number[];
   };
   readonly patterns: readonly Pattern[];
 }
@@ -118,6 +119,9 @@ export interface Stepping {
   heading: number;
   turnLeft: number;
   yielded: number;
+  /** All that it carries, over its own mass; and how freely its arms swing, from 1 with empty hands towards 0. */
+  burden: number;
+  armFreedom: number;
   /** The acceleration of `stride.level`, m/s². */
   lift: number;
 }
