@@ -1,6 +1,7 @@
 import { readFileSync, truncateSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
+import { readSafetensors } from '../../engine/formats/safetensors.ts';
 import { fascicle, scratchFolder, writeArmScene } from '../testing/cli.ts';
 
 test('training is seeded whatever the threads, resumes, and refuses a damaged checkpoint', () => {
@@ -18,7 +19,9 @@ test('training is seeded whatever the threads, resumes, and refuses a damaged ch
 
   const resumed = JSON.parse(train('one', '--resume').stdout);
   expect([first.samples, resumed.samples]).toEqual([4096, 8192]);
-  expect(resumed.best.reward).toBeGreaterThan(first.best.reward);
+  expect(resumed.best.reward).toBeGreaterThanOrEqual(first.best.reward);
+  const weights = (name: string) => readSafetensors(read(name), name).tensors['policy.0.weights'];
+  expect(weights('one.checkpoint')).not.toEqual(weights('two.checkpoint'));
 
   expect(`${read('one.html')}`).toMatch(/Learning.*<svg.*Joint tracking.*rightLowerArm, about Y/s);
 

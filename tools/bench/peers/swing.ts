@@ -2,7 +2,7 @@ import { mat3d, vec3d } from 'wgpu-matrix';
 import { TICK_SECONDS } from '../../../engine/core/time.ts';
 
 /** Hertz: the frequencies that are tried, each this many times the last. */
-const [SLOWEST, FASTEST, STEP] = [1, 10, 1.002];
+const [SLOWEST, FASTEST, STEP] = [1, 15, 1.002];
 
 /** Of the sine that best fits a reading a tick: its frequency, and its amplitude over the last period, when most is lost. */
 export function measureSwing(readings: readonly number[]): { hertz: number; amplitude: number } {

@@ -398,7 +398,7 @@ test("on WebGPU it solves on the renderer's device, picks there, and gives a ben
   await clickMuscle(page);
 
   const hosts = new Set<string>();
-  page.on('request', (request) => hosts.add(`${request.method()} ${new URL(request.url()).host}`));
+  page.on('request', (request) => hosts.add(`${request.method()} ${new URL(request.url()).origin}`));
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await page.locator('#measure').dispatchEvent('click');
   await page.click('#copy');
@@ -406,6 +406,6 @@ test("on WebGPU it solves on the renderer's device, picks there, and gives a ben
   const copied = await page.evaluate(() => navigator.clipboard.readText());
   expect(copied).toMatch(/^Fascicle .*: scene\.json at low quality\nAdapter: .*\(software\)\nIt is a software adapter/);
   expect(copied).toMatch(/^Agrees with the CPU: 0\.\d+ mm rms.*^solve-tissue +\d/ms);
-  expect([...hosts]).toEqual([`GET ${new URL(page.url()).host}`]);
+  expect([...hosts]).toEqual([`GET ${new URL(page.url()).origin}`]);
   expect(errors).toEqual([]);
 });
