@@ -227,7 +227,8 @@ export const FIELD_STRIDE = 2;
 
 // A point of a render surface is one quad. Its first three words each hold two signed 16-bit shares, for one of the
 // tet's edges from corner 0: the point's place along it, over SURFACE_RANGE, and its rest normal's rise along it.
-export const SURFACE_RANGE = 4;
+// The tendons of curled fingers are drawn several tets away from those that they ride.
+export const SURFACE_RANGE = 16;
 /** The word address of its tet's lane. */
 export const SURFACE_LANE = 3;
 /** Position, and in w the fibre's strain. */

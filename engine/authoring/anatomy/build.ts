@@ -25,6 +25,8 @@ export interface BodySource {
   readonly figure: Figure;
   /** How messages name the description. */
   readonly file?: string;
+  /** A last change to the built body. */
+  readonly finish?: (body: Body) => Body;
 }
 
 export interface BuildOptions {
@@ -94,7 +96,8 @@ export async function buildBody(input: BodySource & BuildOptions): Promise<Body>
     simplify(surface, boneTriangles[bone], resolution.surfaceError),
   );
   const muscles = volumes.map(({ muscle }) => muscle);
-  return { quality, rig, boneSurfaces, fields: bones.map(({ field }) => field), muscles, links };
+  const body = { quality, rig, boneSurfaces, fields: bones.map(({ field }) => field), muscles, links };
+  return input.finish?.(body) ?? body;
 }
 
 const areaOf = ({ samples }: Part): number => sum(samples.areas);

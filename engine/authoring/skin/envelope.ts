@@ -14,6 +14,7 @@ import { blurred, neighboursOf, passesFor } from '../../simulation/skin/neighbou
 import type { Envelope } from '../../simulation/skin/shell.ts';
 import { INFLUENCES, unitNormals } from '../../simulation/skin/skinning.ts';
 import { smoothMin } from '../human/bones.ts';
+import { curlFeature } from '../human/curl-fingers.ts';
 import { forEachSample, type Grid, gridOver, sampleCount } from '../human/grid.ts';
 import type { Layout } from '../human/layout.ts';
 import { type Mesh, surfaceNet } from '../human/surface-nets.ts';
@@ -31,7 +32,7 @@ export interface Human {
 
 /** `fine` is for looking at. `coarse`, without face or fingers, only passes the muscles' motion on to a character. */
 const DETAIL = {
-  fine: { spacing: 0.006, edge: 0.0125, features: FEATURES },
+  fine: { spacing: 0.006, edge: 0.0125, features: FEATURES.map(curlFeature) },
   coarse: { spacing: 0.009, edge: 0.02, features: [] },
 };
 
