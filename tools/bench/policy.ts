@@ -45,7 +45,7 @@ function withZeroOutput(controller: Controller): Controller {
     weights: new Float32Array(weights.length),
     biases: new Float32Array(biases.length),
   }));
-  return { ...controller, policy };
+  return { ...controller, policy, rhythm: undefined };
 }
 
 /** A start ends where a training episode would. The tracking is from the clip's beginning, for as long as that lasts. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Controller, markClip, wasTrainedOn } from '../../engine/simulation/control/controller.ts';
 import { muscleInputs } from '../../engine/simulation/control/muscle-network.ts';
 import { Observer } from '../../engine/simulation/control/observer.ts';
+import type { Rhythm } from '../../engine/simulation/control/rhythm.ts';
 import { Learner } from '../../engine/simulation/networks/learner.ts';
 import { companionsOf } from './companions.ts';
 import { Random } from './random.ts';
@@ -16,7 +17,13 @@ const BORROWED_SAMPLES = 2e5;
 const TRIM_DIVISOR = 1.5;
 
 /** How a controller did from evenly spread starts, without noise. */
-const gradeSchema = z.object({ survived: z.number(), seconds: z.number(), reward: z.number(), samples: z.number() });
+const gradeSchema = z.object({
+  survived: z.number(),
+  seconds: z.number(),
+  reward: z.number(),
+  cost: z.number().optional(),
+  samples: z.number(),
+});
 
 export const historySchema = z.object({
   seed: z.int(),
@@ -39,6 +46,7 @@ export class Agent {
   readonly observationMean: Float32Array;
   readonly observationSpread: Float32Array;
   history: History;
+  rhythm: Rhythm | undefined;
   /** A training that is resumed goes on under the physics that it began with. */
   physicsRevision: number;
   private readonly mark: ReturnType<typeof markClip>;
@@ -83,6 +91,7 @@ export class Agent {
     const knowsClip = wasTrainedOn(other, figure, motion.target);
     if (!knowsClip && !(other.symmetric && motion.symmetric)) return;
     policy.load(other.policy);
+    this.rhythm = other.rhythm;
     this.observationMean.set(other.observationMean);
     this.observationSpread.set(other.observationSpread);
     this.history.borrowed = true;
@@ -104,6 +113,7 @@ export class Agent {
       observationMean: this.observationMean.slice(),
       observationSpread: this.observationSpread.slice(),
       policy: this.networks.policy.save(),
+      rhythm: this.rhythm,
       muscles: this.networks.muscles.save(),
     };
   }

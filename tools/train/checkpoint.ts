@@ -46,6 +46,7 @@ export function restoreCheckpoint(agent: Agent, bytes: Uint8Array, file: string)
   agent.networks.muscles.load(controller.muscles);
   agent.observationMean.set(controller.observationMean);
   agent.observationSpread.set(controller.observationSpread);
+  agent.rhythm = controller.rhythm;
   agent.history = history;
   agent.physicsRevision = controller.physicsRevision;
 }

@@ -12,10 +12,10 @@ const GAP_LIMIT = 0.02;
 /** EMG gives shape and timing, not size, so each group's peak activation is fitted. It is at least this. */
 const LEAST_PEAK = 0.3;
 /** The dorsiflexors are small, and must let the foot down gently. The quadriceps have work between their bursts too. */
-const LEAST_PEAKS: Partial<Record<Channel, number>> = { tibialisAnterior: 0.55, vastusLateralis: 0.42 };
+const LEAST_PEAKS: Partial<Record<Channel, number>> = { tibialisAnterior: 0.45, vastusLateralis: 0.35 };
 const leastPeak = ({ channel }: Site) => LEAST_PEAKS[channel] ?? LEAST_PEAK;
 /** A peak may rise by this much. Antagonists that are free to would draw each other up without end. */
-const PEAK_RANGE = 0.25;
+const PEAK_RANGE = 0.15;
 
 /**
  * The trim, and activation's lag, take a muscle away from what the network asked. So at each of these points of the cycle

@@ -83,6 +83,11 @@ export class Environment {
     return this.seconds - this.world.components.Playback.startTick[this.character] * TICK_SECONDS;
   }
 
+  /** At which the next action begins. */
+  get phase(): number {
+    return this.world.components.Reference.goals[this.character][0].phase;
+  }
+
   get course(): Course {
     return this.world.components.Playback.course[this.character];
   }
@@ -108,7 +113,10 @@ export class Environment {
 
   step(action: Float32Array, onStep?: OnStep): Outcome {
     const { world } = this;
-    this.observer.aim(action, world.components.Reference.offsets[this.character]);
+    this.observer.aim(
+      this.networks.policy.withRhythm(action, this.phase),
+      world.components.Reference.offsets[this.character],
+    );
     this.onStep = onStep;
     this.reward = this.missed = this.groundForce = 0;
     for (let tick = 0; tick < TICKS_PER_ACTION; tick++) {

@@ -37,7 +37,7 @@ function section(title: string, plots: readonly Plot[]): string {
 }
 
 function learningPlots(grades: readonly Grade[]): Plot[] {
-  const plot = (title: string, label: string, key: keyof Grade): Plot => ({
+  const plot = (title: string, label: string, key: 'seconds' | 'reward'): Plot => ({
     title,
     x: { label: 'thousands of samples' },
     y: { label },

@@ -8,7 +8,7 @@ import type { TrainingDescription } from '../../scenes/schema.ts';
 const COST = { joints: 1, root: 4, endEffectors: 25, velocity: 2, spins: 0.002 };
 /** The same for the balance terms: the centre of mass's place over the feet, and the hips' tilt and height. */
 const BALANCE = { centre: 30, tilt: 4, height: 15 };
-/** The reward that is lost for a body weight of ground force beyond the plan's. */
+/** The reward that is lost for a body weight of ground force beyond the plan's, at first. It never levels off. */
 const STAMPING = 2;
 /** The reward for staying up at all. */
 const SURVIVAL = 0.1;
@@ -62,7 +62,7 @@ export class ImitationReward {
    */
   regulariser(groundForce: number, missed: number): number {
     const stamped = Math.max(groundForce - (this.plan.groundForce ?? groundForce), 0);
-    return Math.exp(-missed) - Math.min(STAMPING * stamped, 1.5);
+    return Math.exp(-missed) - Math.log1p(STAMPING * stamped);
   }
 
   failed(state: MotionState, goal: MotionState): boolean {

@@ -4,20 +4,28 @@ import { MuscleNetwork } from '../../engine/simulation/control/muscle-network.ts
 import { Policy } from '../../engine/simulation/control/policy.ts';
 import { clipPhase, clipSeconds } from '../../engine/simulation/motion/clip.ts';
 import type { MultibodyModel } from '../../engine/simulation/skeleton/multibody.ts';
+import { findFaults, meanCost } from './cycle/faults.ts';
+import { Gauge, type Reading } from './cycle/readings.ts';
 import { Environment, type Outcome } from './environment.ts';
 import { exampleWidth, writeExample } from './muscle-fit.ts';
 import { Perturbations } from './perturbations.ts';
 import { Random } from './random.ts';
 import { createRows, type Rows, rowOf } from './rows.ts';
 import { SETTINGS } from './settings.ts';
-import { type Stage, TRIAL_REGULARISER } from './stages.ts';
+import { type Stage, TRIAL_REGULARISER, tunesCycle } from './stages.ts';
 import type { Task } from './task.ts';
 
 /** Of the steps of an action, every this many gives the muscle network an example. */
 const EXAMPLE_EVERY = 4;
 
 /** After this share of its failures, a lenient plan begins the next episode so many seconds before the failure. */
-const RETRY = { share: 0.7, before: [0.7, 2.2] };
+const RETRY = { share: 0.5, before: [0.7, 2.2] };
+/** A later start is on the clip, and so never meets the errors that a whole spin piles up. This share begins at the first frame. */
+const FROM_THE_TOP = 0.5;
+
+/** While a cycle is tuned, only this many environments are disturbed. The rest are read, once they have settled. */
+const DISTURBED = 5;
+const SETTLING_SECONDS = 0.8;
 
 export interface Exploration extends Stage {
   readonly seed: readonly number[];
@@ -31,6 +39,9 @@ export interface Rollout {
   readonly actions: Rows;
   /** What it saw after each action, before any reset. */
   readonly successors: Rows;
+  readonly phases: number[];
+  /** Only while a cycle is tuned, and in a steady gait. */
+  readonly readings: (Reading | undefined)[];
   readonly rewards: number[];
   readonly outcomes: Outcome[];
   /** See `writeExample`. */
@@ -43,6 +54,8 @@ export interface Trial {
   readonly seconds: number;
   /** The mean over its actions. */
   readonly reward: number;
+  /** What tuning a cycle lessens, if the plan has that. */
+  readonly cost?: number;
 }
 
 /** The simulations of one thread. Each environment goes on from round to round, whichever thread holds it. */
@@ -51,6 +64,7 @@ export class Rollouts {
   private readonly muscles: MuscleNetwork;
   private readonly environments = new Map<number, Environment>();
   private readonly testBed: Environment;
+  private readonly gauge: Gauge;
 
   constructor(
     private readonly model: MultibodyModel,
@@ -60,6 +74,7 @@ export class Rollouts {
     this.policy = new Policy(task.figure, controller);
     this.muscles = new MuscleNetwork(task.figure, controller);
     this.testBed = this.createEnvironment();
+    this.gauge = new Gauge(task);
   }
 
   load(controller: Controller): void {
@@ -67,15 +82,17 @@ export class Rollouts {
     this.muscles.network.load(controller.muscles);
   }
 
-  collect(index: number, { noise, assist, pushEvery, regulariser, seed }: Exploration): Rollout {
+  collect(index: number, { noise, assist, pushEvery, regulariser, tunes, seed }: Exploration): Rollout {
     const random = new Random(...seed, index);
     const environment = this.environments.get(index) ?? this.open(index, random);
     environment.assist = assist;
     const { skeleton, observer } = environment;
-    const perturbations = pushEvery ? new Perturbations(this.task.plan, pushEvery, random) : undefined;
+    const isRead = tunes && index >= DISTURBED;
+    const perturbations = pushEvery && !isRead ? new Perturbations(this.task.plan, pushEvery, random) : undefined;
     const rollout = this.emptyRollout();
     let examples = 0;
-    const keepExample = (step: number, phase: number) => {
+    const watch = (step: number, phase: number) => {
+      if (isRead) this.gauge.sample(environment);
       if (step % EXAMPLE_EVERY !== 0) return;
       writeExample(this.muscles, environment.muscles.lines, phase, rowOf(rollout.muscleExamples, examples++));
     };
@@ -86,7 +103,9 @@ export class Rollouts {
       rowOf(rollout.observations, t).set(observer.observation);
       rowOf(rollout.means, t).set(mean);
       perturbations?.beginAction(skeleton, environment.course);
-      rollout.outcomes.push(environment.step(action, keepExample));
+      rollout.phases.push(environment.phase);
+      rollout.outcomes.push(environment.step(action, watch));
+      rollout.readings.push(isRead ? this.read(environment, rollout.phases[t]) : undefined);
       rollout.rewards.push(environment.rewardWith(regulariser));
       rowOf(rollout.successors, t).set(observer.observation);
       if (rollout.outcomes[t] === 'going') continue;
@@ -100,16 +119,29 @@ export class Rollouts {
   trial(index: number): Trial {
     const { testBed } = this;
     this.begin(testBed, index / SETTINGS.environments, 'trial');
+    const isRead = tunesCycle(this.task);
+    const watch = isRead ? () => this.gauge.sample(testBed) : undefined;
+    const readings: Reading[] = [];
     for (let actions = 1, total = 0; ; actions++) {
-      const outcome = testBed.step(this.policy.infer(testBed.observer.observation));
+      const { phase } = testBed;
+      const outcome = testBed.step(this.policy.infer(testBed.observer.observation), watch);
       total += testBed.rewardWith(TRIAL_REGULARISER);
-      if (outcome !== 'going')
-        return { survived: outcome === 'timeout', seconds: testBed.seconds, reward: total / actions };
+      const reading = isRead && this.read(testBed, phase);
+      if (reading) readings.push(reading);
+      if (outcome === 'going') continue;
+      const cost = readings.length > 0 ? meanCost(findFaults(this.task, readings)) : undefined;
+      return { survived: outcome === 'timeout', seconds: testBed.seconds, reward: total / actions, cost };
     }
+  }
+
+  private read(environment: Environment, phase: number): Reading | undefined {
+    const reading = this.gauge.finish(environment, phase);
+    return environment.seconds > SETTLING_SECONDS ? reading : undefined;
   }
 
   private nextPhase({ time }: Environment, outcome: Outcome, random: Random): number {
     const { plan, motion } = this.task;
+    if (plan.lenient && !motion.target.loop && random.uniform() < FROM_THE_TOP) return 0;
     if (!plan.lenient || outcome !== 'failed' || random.uniform() > RETRY.share) return random.uniform();
     const [least, most] = RETRY.before;
     return clipPhase(motion.target, time - least - random.uniform() * (most - least));
@@ -141,6 +173,8 @@ export class Rollouts {
       successors: createRows(horizon, observed),
       means: createRows(horizon, this.policy.observer.actions),
       actions: createRows(horizon, this.policy.observer.actions),
+      phases: [],
+      readings: [],
       rewards: [],
       outcomes: [],
       muscleExamples: createRows(

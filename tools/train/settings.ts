@@ -32,7 +32,7 @@ export const SETTINGS = {
   muscleLayers: [128, 128],
   muscleRate: 1e-3,
   /** A step costs about two samples, and a network that misses little is trimmed little. */
-  muscleSteps: { learning: 32, polishing: 192 },
+  muscleSteps: { learning: 32, polishing: 192, tuning: 64 },
   /** Until the muscles answer well the policy has nothing to learn, so update n has this many more, over n. */
   earlyMuscleSteps: 400,
   muscleMinibatch: 128,

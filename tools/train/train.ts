@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { clamp, mean } from '../../engine/core/math.ts';
 import type { Controller } from '../../engine/simulation/control/controller.ts';
 import type { Agent, Grade } from './agent.ts';
+import { CycleTuner } from './cycle/tuner.ts';
 import { MuscleFit } from './muscle-fit.ts';
 import { Pool, startWorker } from './pool.ts';
 import { improvePolicy, improveValue, scoreRollouts, steerRate } from './ppo.ts';
@@ -33,11 +34,12 @@ export async function* train(agent: Agent, options: TrainingOptions): AsyncGener
   const { plan } = task;
   const started = performance.now();
   const muscleFit = new MuscleFit(task.figure, task.prior);
+  const tuner = new CycleTuner(task);
   const pool = new Pool(() => startWorker(task), options.threads ?? availableParallelism(), options.onWarning);
   try {
     for (let share = shareDone(history, plan); share < 1; ) {
       const rewards: number[] = [];
-      for (let i = 0; i < SETTINGS.updatesPerRound; i++) rewards.push(await update(agent, pool, muscleFit));
+      for (let i = 0; i < SETTINGS.updatesPerRound; i++) rewards.push(await update(agent, pool, muscleFit, tuner));
       const round = history.samples / (SAMPLES_PER_UPDATE * SETTINGS.updatesPerRound);
       const timeUsed = (performance.now() - started) / 60_000 / (options.minutes ?? Number.POSITIVE_INFINITY);
       const last = Math.max(shareDone(history, plan), timeUsed) >= 1;
@@ -55,10 +57,10 @@ export async function* train(agent: Agent, options: TrainingOptions): AsyncGener
 }
 
 /** Explores, and improves all three networks on what it met. @returns The mean reward. */
-async function update(agent: Agent, pool: Pool, muscleFit: MuscleFit): Promise<number> {
+async function update(agent: Agent, pool: Pool, muscleFit: MuscleFit, tuner: CycleTuner): Promise<number> {
   const { history, networks, task } = agent;
   const discount = task.figure.submerged ? SETTINGS.discountInWater : SETTINGS.discount;
-  const stage = stageOf(history, task.plan);
+  const stage = stageOf(history, task);
   const { noise, pace } = stage;
   const count = history.samples / SAMPLES_PER_UPDATE + 1;
   const random = new Random(history.seed, count);
@@ -69,26 +71,38 @@ async function update(agent: Agent, pool: Pool, muscleFit: MuscleFit): Promise<n
   const divergence = improvePolicy(networks.policy, samples, noise, history.policyRate, random);
   improveValue(networks.value, samples, pace * SETTINGS.valueRate, random);
   muscleFit.remember(rollouts.map(({ muscleExamples }) => muscleExamples));
-  const steps = SETTINGS.muscleSteps[partOf(history)] + (history.borrowed ? 0 : SETTINGS.earlyMuscleSteps / count);
+  const steps =
+    SETTINGS.muscleSteps[stage.tunes ? 'tuning' : partOf(history)] +
+    (history.borrowed ? 0 : SETTINGS.earlyMuscleSteps / count);
   muscleFit.improve(networks.muscles, steps, pace * SETTINGS.muscleRate, random);
-  agent.absorb(rollouts.map(({ observations }) => observations));
+  if (stage.tunes) {
+    agent.rhythm = tuner.improve(agent.rhythm, rollouts, stage);
+    // The statistics are left alone: a calm gait would narrow them, and so raise the policy's gains.
+    history.samples += SAMPLES_PER_UPDATE;
+  } else agent.absorb(rollouts.map(({ observations }) => observations));
   history.policyRate = steerRate(history.policyRate, divergence, pace * SETTINGS.targetKl);
   return mean(rollouts.flatMap(({ rewards }) => rewards));
 }
 
-/** @returns The agent's controller, if it is the best so far: the longest up, and then the best rewarded. */
+/** @returns The agent's controller, if it is the best so far: the longest up, and then the least costly or best rewarded. */
 async function examine(agent: Agent, pool: Pool): Promise<Controller | undefined> {
   const { history } = agent;
   const controller = agent.controller();
   const grade = gradeTrials(await pool.trials(controller), history.samples);
   history.grades.push(grade);
-  if (history.best && (grade.seconds - history.best.seconds || grade.reward - history.best.reward) <= 0)
-    return undefined;
+  if (history.best && !isBetter(grade, history.best)) return undefined;
   history.best = grade;
   return controller;
 }
 
+function isBetter(grade: Grade, best: Grade): boolean {
+  const gain =
+    grade.cost === undefined ? grade.reward - best.reward : (best.cost ?? Number.POSITIVE_INFINITY) - grade.cost;
+  return (grade.seconds - best.seconds || gain) > 0;
+}
+
 function gradeTrials(trials: readonly Trial[], samples: number): Grade {
   const average = (key: keyof Trial) => mean(trials.map((trial) => Number(trial[key])));
-  return { survived: average('survived'), seconds: average('seconds'), reward: average('reward'), samples };
+  const cost = trials.every((trial) => trial.cost !== undefined) ? average('cost') : undefined;
+  return { cost, survived: average('survived'), seconds: average('seconds'), reward: average('reward'), samples };
 }

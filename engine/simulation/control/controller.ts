@@ -8,6 +8,7 @@ import { depthFirst, jointAngles, listDofs } from '../skeleton/dofs.ts';
 import type { Figure } from '../skeleton/figure.ts';
 import { type MuscleWeights, muscleInputs } from './muscle-network.ts';
 import { Observer } from './observer.ts';
+import { KNOTS, type Rhythm } from './rhythm.ts';
 
 /** What training makes: a policy and a muscle network, for one body and one clip. Plain data. */
 export interface Controller extends ClipMark, MuscleWeights {
@@ -22,6 +23,8 @@ export interface Controller extends ClipMark, MuscleWeights {
   readonly observationMean: Float32Array;
   readonly observationSpread: Float32Array;
   readonly policy: readonly Layer[];
+  /** Only if its cycle was tuned. */
+  readonly rhythm?: Rhythm;
 }
 
 /** What a controller met in training: changes of course, and loads of up to this many kilograms. */
@@ -57,7 +60,7 @@ export function wasTrainedOn(controller: Controller, figure: Figure, clip: Clip)
 
 export function packController(controller: Controller, figure: Figure): TensorFile {
   const { joints, lines } = describeBody(figure);
-  const { disturbances } = controller;
+  const { disturbances, rhythm } = controller;
   return {
     metadata: {
       format: FORMAT,
@@ -77,6 +80,7 @@ export function packController(controller: Controller, figure: Figure): TensorFi
       observationMean: packVector(controller.observationMean),
       observationSpread: packVector(controller.observationSpread),
       ...packLayers('policy', controller.policy),
+      ...(rhythm && { rhythm: packVector(rhythm) }),
       ...packLayers('muscles', controller.muscles),
     },
   };
@@ -115,6 +119,7 @@ export function unpackController({ metadata, tensors }: TensorFile, figure: Figu
     observationMean: unpackTensor(tensors, 'observationMean', [observed], file),
     observationSpread: unpackTensor(tensors, 'observationSpread', [observed], file),
     policy: unpackLayers(tensors, 'policy', observed, actions, file),
+    rhythm: tensors.rhythm && unpackTensor(tensors, 'rhythm', [KNOTS * actions], file),
     muscles: unpackLayers(tensors, 'muscles', muscleInputs(dofs, phased), figure.lines.length, file),
   };
 }

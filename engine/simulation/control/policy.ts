@@ -5,6 +5,7 @@ import type { Figure } from '../skeleton/figure.ts';
 import type { MotionState } from '../skeleton/kinematics.ts';
 import type { Controller } from './controller.ts';
 import { Observer } from './observer.ts';
+import { addRhythm } from './rhythm.ts';
 
 /** Standard deviations from the mean at which an observation is cut off. */
 const OBSERVATION_LIMIT = 5;
@@ -15,6 +16,7 @@ export type Statistics = Pick<Controller, 'observationMean' | 'observationSpread
 export class Policy {
   readonly observer: Observer;
   private readonly network: Network;
+  private readonly action: Float32Array;
 
   constructor(
     figure: Figure,
@@ -22,6 +24,7 @@ export class Policy {
   ) {
     this.observer = new Observer(figure, controller.symmetric);
     this.network = new Network(layerSizes(controller.policy));
+    this.action = new Float32Array(this.observer.actions);
     this.load(controller);
   }
 
@@ -37,7 +40,15 @@ export class Policy {
   }
 
   act(state: MotionState, goal: Goal, offsets: Float64Array): void {
-    this.observer.aim(this.infer(this.observer.observe(state, goal, goal.phase)), offsets);
+    this.observer.aim(this.withRhythm(this.infer(this.observer.observe(state, goal, goal.phase)), goal.phase), offsets);
+  }
+
+  /** An action as it is carried out at a phase. Good until the next call. */
+  withRhythm(action: Float32Array, phase: number): Float32Array {
+    const { rhythm } = this.controller;
+    this.action.set(action);
+    if (rhythm) addRhythm(rhythm, phase, this.action);
+    return this.action;
   }
 
   /** The mean action, one a dof. */
