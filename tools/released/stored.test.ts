@@ -8,6 +8,7 @@ import { readSkin, readTwice } from './readings.ts';
 // Version 0.1.0 wrote or read each of these files, and gave the `.readings` of each scene. Never make them again:
 // they stand for what its users have stored. Each snapshot was taken during a push, with a load and two altered muscles.
 // `played` is from the release that brought playable and assisted characters: one is walking, and the other falling.
+// `tuned`, from the same release, has a controller with a rhythm.
 const stored = (name) => `tools/released/files/${name}`;
 
 const gap = (found, expected) => Math.max(...expected.map((value, i) => Math.abs(found[i] - value)));
@@ -44,7 +45,7 @@ async function playPosedAsReleased() {
   return readTwice(runtime)[1];
 }
 
-test.each(['simulated', 'water', 'posed', 'trained', 'tissue', 'played'])(
+test.each(['simulated', 'water', 'posed', 'trained', 'tissue', 'played', 'tuned'])(
   'the %s scene plays as it did, and so does its snapshot',
   async (scene) => {
     const { runtime, readings } = await spawn(scene);

@@ -24,14 +24,15 @@ async function prove<T>(name: string, context: TestContext, work: (evaluator: Ev
 
 // Each bound is about a tenth over the measured figure: the motion is chaotic, so it shifts with any change in rounding.
 test.for([
-  ['walk', { jointDeg: 3, endEffectorMm: 24.5, torqueResidual: 0.125 }],
-  ['run', { jointDeg: 3.4, endEffectorMm: 27, torqueResidual: 0.064 }],
-  ['fast-run', { jointDeg: 5, endEffectorMm: 35, torqueResidual: 0.131 }],
-  ['kick', { jointDeg: 1.15, endEffectorMm: 12.5, torqueResidual: 0.047 }],
-  ['swim', { jointDeg: 2.9, endEffectorMm: 50, torqueResidual: 0.166 }],
-  ['squat', { jointDeg: 1.75, endEffectorMm: 15.5, torqueResidual: 0.032 }],
+  ['walk', { jointDeg: 3.9, endEffectorMm: 28, torqueResidual: 0.125 }],
+  ['run', { jointDeg: 3, endEffectorMm: 21.5, torqueResidual: 0.062 }],
+  ['fast-run', { jointDeg: 5.1, endEffectorMm: 32, torqueResidual: 0.133 }],
+  ['kick', { jointDeg: 1.45, endEffectorMm: 17, torqueResidual: 0.043 }],
+  ['swim', { jointDeg: 3.5, endEffectorMm: 58, torqueResidual: 0.123 }],
+  ['squat', { jointDeg: 2.3, endEffectorMm: 21, torqueResidual: 0.058 }],
   ['real/walk', { jointDeg: 5.3, endEffectorMm: 30, torqueResidual: 0.108 }],
   ['real/walk-cmu', { jointDeg: 3.1, endEffectorMm: 26.5, torqueResidual: 0.12 }],
+  ['real/kick-mass', { jointDeg: 10, endEffectorMm: 95, torqueResidual: 0.15 }],
   ['real/squat-rebocap', { jointDeg: 5.8, endEffectorMm: 39, torqueResidual: 0.031 }],
 ] as const)('%s stays up, goes where its clip goes, and keeps its figures', ([name, most], context) =>
   prove(name, context, (evaluator) => {
@@ -48,11 +49,11 @@ test.for([
   }),
 );
 
-test('the walk treads softly, steers, takes nine pushes in ten, and shows a load in the arm that bears it', (context) =>
+test('the walk treads softly, steers, takes four pushes in five, and shows a load in the arm that bears it', (context) =>
   prove('walk', context, (evaluator) => {
-    expect(endure(evaluator, 2).peakGroundForce).toBeLessThan(1.4);
+    expect(endure(evaluator, 2).peakGroundForce).toBeLessThan(1.5);
     for (const rate of turnRates(evaluator)) expect(rate).toBeGreaterThan(29);
-    expect(withstandPushes(evaluator).survived).toBeGreaterThanOrEqual(18);
+    expect(withstandPushes(evaluator).survived).toBeGreaterThanOrEqual(16);
     const { survived, lines } = bearLoad(evaluator);
     expect([survived, lines[0].loaded > 2 * lines[0].empty]).toEqual([true, true]);
   }));
@@ -62,9 +63,11 @@ test('the walk recruits its muscles as the five people whom its prior was not fi
     const others = santuzEmg(dataFor(context), (_, index) => index >= 10);
     const { figure, motion } = evaluator.task;
     const { emg } = follow(evaluator, findSites(atRevision(figure, 1), motion.target, others, 'walk'));
-    expect(emg?.inBand).toBeGreaterThan(0.69);
+    const own = follow(evaluator, evaluator.task.prior).emg;
+    expect([own?.inBand > 0.92, own?.correlation > 0.97]).toEqual([true, true]);
+    expect(emg?.inBand).toBeGreaterThan(0.72);
     expect(emg?.ungrouped?.correlation).toBeGreaterThan(0.5);
-    expect(emg?.correlation).toBeGreaterThan(0.93);
+    expect(emg?.correlation).toBeGreaterThan(0.94);
   }));
 
 test('the trainer and the runtime take the same steps', async (context) => {

@@ -7,7 +7,7 @@ import type { Task } from '../task.ts';
 import { layOutReading, type Reading } from './readings.ts';
 
 /** The cost of all guided groups being one standard deviation from their EMG. */
-const EMG_WEIGHT = 2.5;
+const EMG_WEIGHT = 3;
 /** Stands for the deviation of a recording that has none, as a share of its peak. */
 const USUAL_SPREAD = 0.15;
 /** A group that is silent is judged as if it had this peak activation. */

@@ -19,10 +19,10 @@ export interface Reading {
  * These are empirical, from the built-in human's walk.
  */
 const WEIGHTS = {
-  residual: 0.03,
+  residual: 0.02,
   joint: 4,
   root: 30,
-  velocity: 70,
+  velocity: 170,
   foot: [250, 600, 250],
   stamp: 180,
   effort: 0.1,
