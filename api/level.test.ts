@@ -188,5 +188,7 @@ test('open water is stepped implicitly, but not under a controller or a snapshot
   expect([revisionOf(swimmer), wall.alive]).toEqual([1, true]);
   runtime.restore(fresh);
   expect([revisionOf(swimmer), wall.alive]).toEqual([PHYSICS_REVISION, false]);
-  expect(revisionOf(await runtime.spawn('swim', SKELETON_ONLY))).toBe(1);
+  expect(
+    revisionOf(await runtime.spawn('swim', { ...SKELETON_ONLY, controller: 'tools/released/files/swim.safetensors' })),
+  ).toBe(1);
 });

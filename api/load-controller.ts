@@ -35,7 +35,7 @@ export async function loadController(
   }
   return {
     muscleNetwork: new MuscleNetwork(figure, controller),
-    policy: new Policy(figure, controller),
+    policy: new Policy(figure, controller, load > 0 ? carried : 0),
     steers: steer,
   };
 }

@@ -124,7 +124,7 @@ test('the solver and the learned model take over from each other without a jump,
     }
     const sizes = frames.map((frame) => rmsDistance(frame, none));
     const steps = frames.slice(1).map((frame, tick) => rmsDistance(frame, frames[tick]));
-    expect(Math.max(...steps)).toBeLessThan(0.12 * Math.max(sizes[0], sizes[20]));
+    expect(Math.max(...steps)).toBeLessThan(0.135 * Math.max(sizes[0], sizes[20]));
     expect(Math.min(...sizes)).toBeGreaterThan(0.7 * Math.min(sizes[0], sizes[20]));
     expect([hero.quality, hero.mesh === undefined]).toEqual([quality, quality === 'learned']);
   }

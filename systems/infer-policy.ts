@@ -1,4 +1,5 @@
 import { type EntityId, hasComponent } from 'bitecs';
+import { sum } from '../engine/core/math.ts';
 import { TICKS_PER_ACTION } from '../engine/core/time.ts';
 import { standingQuery } from '../engine/simulation/queries.ts';
 import type { System, World } from '../engine/simulation/world.ts';
@@ -13,7 +14,12 @@ export const inferPolicy: System = {
     for (const character of trained(world)) {
       if (!isDue(world, character)) continue;
       const goal = Reference.goals[character][0];
-      Controller.policy[character].act(Skeleton.state[character], goal, Reference.offsets[character]);
+      Controller.policy[character].act(
+        Skeleton.state[character],
+        goal,
+        Reference.offsets[character],
+        sum(Skeleton.loads[character]),
+      );
     }
     for (const character of playable(world)) {
       if (!isDue(world, character)) continue;

@@ -70,7 +70,8 @@ export function prove(evaluator: Evaluator, seconds: number): BenchResult {
   const endurance = endure(evaluator, seconds);
   const pushes = plan.push > 0 ? withstandPushes(evaluator) : undefined;
   const turns = plan.steer ? turnRates(evaluator) : undefined;
-  const load = plan.load > 0 ? bearLoad(evaluator) : undefined;
+  const borne = plan.load > 0 ? bearLoad(evaluator) : undefined;
+  const load = borne && { ...borne, lines: borne.lines.slice(0, 5) };
   const bearers = load?.lines.map(({ name, empty, loaded }) => `${name} ${empty.toFixed(2)} to ${loaded.toFixed(2)}`);
   const lines = [
     `${endurance.survived} of ${endurance.starts} starts last ${seconds} s`,

@@ -93,6 +93,6 @@ test('distilling goes on from a checkpoint, whose labels still belong to their p
   const distill = (seed: string) => fascicle(['distill', stored('learned.json'), ...options, '--seed', seed]);
   const { stdout, stderr } = distill('3');
   expect(stderr).not.toContain('checkpoint');
-  expect(JSON.parse(stdout)).toMatchObject({ samples: 40, whole: { errorMm: expect.closeTo(0.84, 1) } });
+  expect(JSON.parse(stdout)).toMatchObject({ samples: 40, whole: { errorMm: expect.closeTo(0.77, 1) } });
   expect(distill('4')).toMatchObject({ status: 2, stderr: expect.stringContaining('another seed') });
 });

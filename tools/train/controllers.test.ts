@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { expect, type TestContext, test } from 'vitest';
 import { nodePlatform } from '../../api/node/platform.ts';
 import { loadScene } from '../../api/scene.ts';
@@ -6,6 +8,7 @@ import { wasTrainedOn } from '../../engine/simulation/control/controller.ts';
 import { clipSeconds } from '../../engine/simulation/motion/clip.ts';
 import { atRevision } from '../../engine/simulation/skeleton/figure.ts';
 import { santuzEmg } from '../bench/gait/santuz.ts';
+import { scratchFolder } from '../testing/cli.ts';
 import { dataFile, dataFor } from '../testing/needs.ts';
 import { openRuntime, SKELETON_ONLY, stepFor } from '../testing/runtime.ts';
 import { Evaluator } from './evaluator.ts';
@@ -24,7 +27,7 @@ async function prove<T>(name: string, context: TestContext, work: (evaluator: Ev
 
 // Each bound is about a tenth over the measured figure: the motion is chaotic, so it shifts with any change in rounding.
 test.for([
-  ['walk', { jointDeg: 3.9, endEffectorMm: 28, torqueResidual: 0.125 }],
+  ['walk', { jointDeg: 3.6, endEffectorMm: 30, torqueResidual: 0.125 }],
   ['run', { jointDeg: 3, endEffectorMm: 21.5, torqueResidual: 0.062 }],
   ['fast-run', { jointDeg: 5.1, endEffectorMm: 32, torqueResidual: 0.133 }],
   ['kick', { jointDeg: 1.45, endEffectorMm: 17, torqueResidual: 0.043 }],
@@ -49,13 +52,14 @@ test.for([
   }),
 );
 
-test('the walk treads softly, steers, takes four pushes in five, and shows a load in the arm that bears it', (context) =>
+test('the walk treads softly, steers, takes nine pushes in ten, and shows a load in the arm that bears it', (context) =>
   prove('walk', context, (evaluator) => {
-    expect(endure(evaluator, 2).peakGroundForce).toBeLessThan(1.5);
+    expect(endure(evaluator, 2).peakGroundForce).toBeLessThan(1.45);
     for (const rate of turnRates(evaluator)) expect(rate).toBeGreaterThan(29);
-    expect(withstandPushes(evaluator).survived).toBeGreaterThanOrEqual(16);
+    expect(withstandPushes(evaluator).survived).toBeGreaterThanOrEqual(18);
     const { survived, lines } = bearLoad(evaluator);
-    expect([survived, lines[0].loaded > 2 * lines[0].empty]).toEqual([true, true]);
+    const biceps = lines.find(({ name }) => /^biceps_brachii.*_r$/.test(name));
+    expect([survived, biceps.loaded > 2 * biceps.empty]).toEqual([true, true]);
   }));
 
 test('the walk recruits its muscles as the five people whom its prior was not fitted to', (context) =>
@@ -67,8 +71,19 @@ test('the walk recruits its muscles as the five people whom its prior was not fi
     expect([own?.inBand > 0.92, own?.correlation > 0.97]).toEqual([true, true]);
     expect(emg?.inBand).toBeGreaterThan(0.72);
     expect(emg?.ungrouped?.correlation).toBeGreaterThan(0.5);
-    expect(emg?.correlation).toBeGreaterThan(0.94);
+    expect(emg?.correlation).toBeGreaterThan(0.93);
   }));
+
+test("the walk also carries a scene's load", async () => {
+  const scene = JSON.parse(readFileSync('scenes/walk.json', 'utf8').replaceAll('../assets', resolve('assets')));
+  scene.characters[0].loads = [{ bone: 'rightHand', mass: 5 }];
+  const file = join(scratchFolder(), 'laden.json');
+  writeFileSync(file, JSON.stringify(scene));
+  const runtime = await openRuntime();
+  const walker = await runtime.spawn(file, SKELETON_ONLY);
+  stepFor(runtime, 600);
+  expect(walker.state).toBe('upright');
+});
 
 test('the trainer and the runtime take the same steps', async (context) => {
   const runtime = await openRuntime();

@@ -114,7 +114,7 @@ export class Environment {
   step(action: Float32Array, onStep?: OnStep): Outcome {
     const { world } = this;
     this.observer.aim(
-      this.networks.policy.withRhythm(action, this.phase),
+      this.networks.policy.withRhythm(action, this.phase, sum(this.skeleton.loads)),
       world.components.Reference.offsets[this.character],
     );
     this.onStep = onStep;

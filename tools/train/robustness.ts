@@ -63,7 +63,7 @@ export function turnRates(evaluator: Evaluator, cycles = 12): number[] {
   });
 }
 
-/** The line muscles whose mean activation a weight in the hand raises most. */
+/** The line muscles, by how much a weight in the hand raises their mean activation. */
 export function bearLoad(evaluator: Evaluator) {
   const { figure } = evaluator.task;
   const [empty, loaded] = [0, LOAD.kilograms].map((kilograms) => {
@@ -82,5 +82,5 @@ export function bearLoad(evaluator: Evaluator) {
   });
   const lines = figure.lines.map(({ name }, i) => ({ name, empty: empty.means[i], loaded: loaded.means[i] }));
   lines.sort((a, b) => b.loaded - b.empty - (a.loaded - a.empty));
-  return { kilograms: LOAD.kilograms, survived: loaded.lasted, lines: lines.slice(0, 5) };
+  return { kilograms: LOAD.kilograms, survived: loaded.lasted, lines };
 }

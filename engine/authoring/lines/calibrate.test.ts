@@ -43,5 +43,7 @@ test('a controller, or a snapshot, from before the calibration brings back the l
   expect(follower.figure.lines).toEqual(humanFigure({ height: 1.6 }).lines);
   runtime.restore(today);
   expect(follower.figure.lines).toEqual(calibratedHuman({ height: 1.6 }).lines);
-  expect((await runtime.spawn('walk', SKELETON_ONLY)).figure.lines).toEqual(humanFigure().lines);
+  expect(
+    (await runtime.spawn('walk', { ...SKELETON_ONLY, controller: stored('walk.safetensors') })).figure.lines,
+  ).toEqual(humanFigure().lines);
 });

@@ -18,9 +18,11 @@ export class Policy {
   private readonly network: Network;
   private readonly action: Float32Array;
 
+  /** @param burden Kilograms of load that are part of the figure. */
   constructor(
     figure: Figure,
     private controller: Controller,
+    private readonly burden = 0,
   ) {
     this.observer = new Observer(figure, controller.symmetric);
     this.network = new Network(layerSizes(controller.policy));
@@ -39,15 +41,18 @@ export class Policy {
     this.network.load(controller.policy);
   }
 
-  act(state: MotionState, goal: Goal, offsets: Float64Array): void {
-    this.observer.aim(this.withRhythm(this.infer(this.observer.observe(state, goal, goal.phase)), goal.phase), offsets);
+  act(state: MotionState, goal: Goal, offsets: Float64Array, carried = 0): void {
+    this.observer.aim(
+      this.withRhythm(this.infer(this.observer.observe(state, goal, goal.phase)), goal.phase, carried),
+      offsets,
+    );
   }
 
-  /** An action as it is carried out at a phase. Good until the next call. */
-  withRhythm(action: Float32Array, phase: number): Float32Array {
+  /** An action as it is carried out at a phase, with so many kilograms of load. Good until the next call. */
+  withRhythm(action: Float32Array, phase: number, carried: number): Float32Array {
     const { rhythm } = this.controller;
     this.action.set(action);
-    if (rhythm) addRhythm(rhythm, phase, this.action);
+    if (rhythm) addRhythm(rhythm, phase, this.action, this.burden + carried);
     return this.action;
   }
 

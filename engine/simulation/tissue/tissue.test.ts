@@ -164,7 +164,8 @@ describe('a curling arm', async () => {
       const misses = positions.map(
         (value, i) => value - tissue.surfaceOrigin[i % 3] - drawn[8 * (surface.first + Math.floor(i / 3)) + (i % 3)],
       );
-      expect(largest(misses)).toBeLessThan(1e-5);
+      // A place is kept to 16 bits of SURFACE_RANGE edges.
+      expect(largest(misses)).toBeLessThan(4e-5);
       for (let point = 0; point < surface.count; point++) {
         const normal = normals.subarray(3 * point, 3 * point + 3);
         if (vec3d.dot(normal, drawn.subarray(8 * (surface.first + point) + 4)) > 0.95 * vec3d.length(normal))

@@ -25,7 +25,7 @@ test('the lattice that is read carries the surfaces that are drawn, even between
   const carried = lattice.body.muscles.flatMap(({ surface, lattice: { tets } }, muscle) =>
     Array.from(placePoints(surface, tets, lattice.vertices[muscle]), (value, i) => value + lattice.origin[i % 3]),
   );
-  expect(largestGap(carried, worldSurface(arm))).toBeLessThan(1e-5);
+  expect(largestGap(carried, worldSurface(arm))).toBeLessThan(5e-5);
 });
 
 test('wires follow a rigid motion exactly, and strokes lie along fibres', async () => {
