@@ -10,6 +10,23 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
+/** Of vectors of any length. */
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
+
+/** In place. */
+export function addScaled<Sums extends Float32Array | Float64Array>(
+  sums: Sums,
+  values: ArrayLike<number>,
+  scale: number,
+): Sums {
+  for (let i = 0; i < sums.length; i++) sums[i] += scale * values[i];
+  return sums;
+}
+
 export const mean = (values: ArrayLike<number>): number => sum(values) / values.length;
 
 /** Of an even number of values, the greater of the middle two. */

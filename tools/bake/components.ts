@@ -1,3 +1,5 @@
+import { dot } from '../../engine/core/math.ts';
+
 /** Power iteration stops when a round changes the eigenvalue by less than this share, or after so many rounds. */
 const [TOLERANCE, MOST_ROUNDS] = [1e-9, 400];
 
@@ -37,10 +39,4 @@ function largestEigenpair(matrix: readonly Float64Array[]): { value: number; vec
     if (Math.abs(value - last) <= TOLERANCE * value) break;
   }
   return { value, vector };
-}
-
-export function dot(a: Float32Array | Float64Array, b: Float32Array | Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
 }

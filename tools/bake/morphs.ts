@@ -1,5 +1,5 @@
-import { sum } from '../../engine/core/math.ts';
-import { dot, principalComponents } from './components.ts';
+import { addScaled, dot, sum } from '../../engine/core/math.ts';
+import { principalComponents } from './components.ts';
 import type { BakedClip, Shape } from './recording.ts';
 
 /** The targets are found from at most this many frames, evenly spread. All frames are then weighed against them. */
@@ -106,8 +106,3 @@ export function measureErrors(clips: readonly BakedClip[], { targets, weights }:
 
 export const squaredLength = (vectors: Float32Array, vertex: number): number =>
   vectors[3 * vertex] ** 2 + vectors[3 * vertex + 1] ** 2 + vectors[3 * vertex + 2] ** 2;
-
-function addScaled<Sums extends Float32Array>(sums: Sums, values: Float32Array, scale: number): Sums {
-  for (let i = 0; i < sums.length; i++) sums[i] += scale * values[i];
-  return sums;
-}

@@ -1,6 +1,6 @@
-import { mean } from '../../engine/core/math.ts';
+import { dot, mean } from '../../engine/core/math.ts';
 import type { LearnedRegion } from '../../engine/simulation/skin/learned-model.ts';
-import { dot, principalComponents } from '../bake/components.ts';
+import { principalComponents } from '../bake/components.ts';
 import type { Region } from './regions.ts';
 
 /** Examples' worth of belief that a feature, scaled to unit variance, has no effect. */

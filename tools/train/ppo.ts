@@ -14,7 +14,7 @@ const ACTION_LIMIT = 6;
 const ACTION_PENALTY = 0.1;
 const MAX_GRADIENT_NORM = 1;
 
-export type Experience = Omit<Rollout, 'muscleExamples' | 'phases' | 'readings'>;
+export type Experience = Omit<Rollout, 'muscleExamples' | 'readings'>;
 
 export interface Sample {
   /** The observation, standardised. */

@@ -39,7 +39,6 @@ export interface Rollout {
   readonly actions: Rows;
   /** What it saw after each action, before any reset. */
   readonly successors: Rows;
-  readonly phases: number[];
   /** Only while a cycle is tuned, and in a steady gait. */
   readonly readings: (Reading | undefined)[];
   readonly rewards: number[];
@@ -103,9 +102,9 @@ export class Rollouts {
       rowOf(rollout.observations, t).set(observer.observation);
       rowOf(rollout.means, t).set(mean);
       perturbations?.beginAction(skeleton, environment.course);
-      rollout.phases.push(environment.phase);
+      const { phase } = environment;
       rollout.outcomes.push(environment.step(action, watch));
-      rollout.readings.push(isRead ? this.read(environment, rollout.phases[t]) : undefined);
+      rollout.readings.push(isRead ? this.read(environment, phase) : undefined);
       rollout.rewards.push(environment.rewardWith(regulariser));
       rowOf(rollout.successors, t).set(observer.observation);
       if (rollout.outcomes[t] === 'going') continue;
@@ -173,7 +172,6 @@ export class Rollouts {
       successors: createRows(horizon, observed),
       means: createRows(horizon, this.policy.observer.actions),
       actions: createRows(horizon, this.policy.observer.actions),
-      phases: [],
       readings: [],
       rewards: [],
       outcomes: [],

@@ -1,5 +1,6 @@
 import type { EmbeddedPoints, Lattice } from '../../core/geometry/lattice.ts';
 import { shapeGradients } from '../../core/geometry/tets.ts';
+import { dot } from '../../core/math.ts';
 
 const TOLERANCE = 1e-6;
 
@@ -23,8 +24,8 @@ export class Diffusion {
         for (let b = 0; b < a; b++) {
           const [i, j] = [tets[4 * tet + a], tets[4 * tet + b]];
           const key = Math.min(i, j) * vertexCount + Math.max(i, j);
-          const dot = g[3 * a] * g[3 * b] + g[3 * a + 1] * g[3 * b + 1] + g[3 * a + 2] * g[3 * b + 2];
-          edges.set(key, (edges.get(key) ?? 0) - volume * dot);
+          const coupling = g[3 * a] * g[3 * b] + g[3 * a + 1] * g[3 * b + 1] + g[3 * a + 2] * g[3 * b + 2];
+          edges.set(key, (edges.get(key) ?? 0) - volume * coupling);
         }
       }
     }
@@ -72,12 +73,6 @@ export class Diffusion {
     }
     return out;
   }
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
-  return total;
 }
 
 /** Adds `scale` times each point's amount to the vertices of its tet, shared out by its weights. */

@@ -32,7 +32,7 @@ export interface Human {
 
 /** `fine` is for looking at. `coarse`, without face or fingers, only passes the muscles' motion on to a character. */
 const DETAIL = {
-  fine: { spacing: 0.006, edge: 0.0125, features: FEATURES.map(curlFeature) },
+  fine: { spacing: 0.006, edge: 0.0125, features: FEATURES },
   coarse: { spacing: 0.009, edge: 0.02, features: [] },
 };
 
@@ -64,7 +64,7 @@ export async function buildEnvelope(
   const flesh = fleshOf(body, bindPoses);
   const size = 1000 * layout.scale;
   const [spacing, edge, radius] = [DETAIL[detail].spacing, DETAIL[detail].edge, BALL_RADIUS].map((x) => x * size);
-  const features = placeSculptures(DETAIL[detail].features, layout, rig, bindPoses);
+  const features = placeSculptures(DETAIL[detail].features.map(curlFeature), layout, rig, bindPoses);
   const isWhole = layout.build.region === 'whole';
   const around = gridAround(flesh.positions, fat + DERMIS + radius + 4 * spacing, spacing);
   let grid = isWhole ? leftOf(around, radius + 3 * spacing, detail === 'fine' ? spacing / 2 : spacing) : around;

@@ -41,7 +41,7 @@ export class Policy {
     this.network.load(controller.policy);
   }
 
-  act(state: MotionState, goal: Goal, offsets: Float64Array, carried = 0): void {
+  act(state: MotionState, goal: Goal, offsets: Float64Array, carried: number): void {
     this.observer.aim(
       this.withRhythm(this.infer(this.observer.observe(state, goal, goal.phase)), goal.phase, carried),
       offsets,

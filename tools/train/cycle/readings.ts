@@ -47,20 +47,17 @@ export function layOutReading({ figure, prior }: Task) {
 /** Takes an environment's readings. Call `sample` after each skeleton step, and `finish` after each action. */
 export class Gauge {
   private readonly layout: ReturnType<typeof layOutReading>;
-  private readonly given: Float64Array;
   private values: Float32Array;
 
   constructor(private readonly task: Task) {
     this.layout = layOutReading(task);
-    this.given = new Float64Array(dofGains(task.figure).length);
     this.values = new Float32Array(this.layout.width);
   }
 
-  sample({ muscles: { lines, activations }, desiredTorques }: Environment): void {
-    const given = lines.torques(activations, this.given);
+  sample({ muscles: { activations, torques }, desiredTorques }: Environment): void {
     let at = 0;
     for (const site of this.task.prior) this.values[at++] += siteActivation(site, activations) / STEPS_PER_ACTION;
-    for (const dof of this.layout.steered) this.values[at++] += (given[dof] - desiredTorques[dof]) / STEPS_PER_ACTION;
+    for (const dof of this.layout.steered) this.values[at++] += (torques[dof] - desiredTorques[dof]) / STEPS_PER_ACTION;
   }
 
   finish({ observer, muscles, groundForce }: Environment, phase: number): Reading {

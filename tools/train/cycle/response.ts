@@ -1,3 +1,4 @@
+import { addScaled, dot } from '../../../engine/core/math.ts';
 import { KNOTS } from '../../../engine/simulation/control/rhythm.ts';
 import type { Fault } from './faults.ts';
 import type { Reading } from './readings.ts';
@@ -90,18 +91,8 @@ function meansByPhase(readings: readonly Reading[], width: number): Float64Array
   const sums = Array.from({ length: BINS * FINE }, () => new Float64Array(width));
   const counts = sums.map(() => 0);
   for (const { phase, values } of readings) {
-    addScaled(sums[binOf(phase, FINE)], Float64Array.from(values), 1);
+    addScaled(sums[binOf(phase, FINE)], values, 1);
     counts[binOf(phase, FINE)]++;
   }
   return sums.map((total, bin) => total.map((x) => x / counts[bin]));
-}
-
-function addScaled(to: Float64Array, vector: Float64Array, scale: number): void {
-  for (let i = 0; i < to.length; i++) to[i] += scale * vector[i];
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
-  return total;
 }
